@@ -1,0 +1,75 @@
+"""All that an edition is computed from. Plain values, so that they load without numpy."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from analysis.settings import Settings
+
+
+class Prices(Struct, frozen=True):
+    """Daily closes, oldest first, with no blank days."""
+
+    dates: tuple[date, ...]
+    closes: tuple[float, ...]
+
+
+class Panel(Struct, frozen=True):
+    """Closes of many assets on shared dates; None where an asset has no close."""
+
+    dates: tuple[date, ...]
+    closes: dict[str, tuple[float | None, ...]]
+
+
+class Source(Struct, frozen=True, kw_only=True):
+    """Where a series came from, as the report cites it."""
+
+    kind: Literal["fred", "file", "demo"]
+    name: str  # FRED's id, or the file's name without its folder
+    title: str = ""  # "S&P 500", where it is known
+    column: str = ""  # the column that was read from a file
+    owner: str = ""  # the original publisher, where it is known
+    retrieved: date | None = None  # when FRED first served the last close
+
+
+class Issued(Struct, frozen=True):
+    """The forecast that an earlier edition printed on page one."""
+
+    date: date
+    target_date: date
+    var_99: float
+    var_975: float
+    var_95: float
+    es_975: float
+    p_loss: float
+
+
+class Previous(Struct, frozen=True, kw_only=True):
+    """The edition that this one is compared with: what it was made from, and what it printed."""
+
+    prices: Prices
+    implied: Prices | None
+    settings: Settings
+    code: str  # digest of the code that built it
+    headline: dict[str, float | None]
+    findings: dict[str, str]  # by "chapter.finding"
+
+
+class Inputs(Struct, frozen=True, kw_only=True):
+    series: str
+    source: Source
+    prices: Prices  # the window only
+    target_date: date  # the trading day after the last close
+    calendar: str = "weekdays"  # an exchange's name, "weekdays" or "every day": how target_date was found
+    holidays: tuple[date, ...] = ()  # weekdays in the window on which that exchange was shut
+    implied: Prices | None = None  # annual percentage points, on days of `prices` only; days may be missing
+    implied_source: Source | None = None
+    panel: Panel | None = None
+    panel_source: Source | None = None
+    settings: Settings = Settings()
+    issued: tuple[Issued, ...] = ()
+    previous: Previous | None = None
+    code: str = ""  # digest of the code that builds this edition
+    stale_days: int = 0  # trading days by which FRED was behind, when that was more than one
+    backfilled: bool = False

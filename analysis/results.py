@@ -1,0 +1,71 @@
+"""The shape of `results.json`. Every chapter has the same shape, so the diff and the schema cover new ones."""
+
+from datetime import date
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from analysis.inputs import Source
+from analysis.settings import Settings
+
+SCHEMA_VERSION = 1
+
+Scalar = bool | int | float | str | None
+Reasons = Annotated[dict[str, str], Meta(description="Why each name that holds a null is undefined")]
+
+
+class Table(Struct, frozen=True):
+    """Columns of equal length. Dates are ISO text; returns, rates and skills are fractions."""
+
+    key: Annotated[tuple[str, ...], Meta(description="The columns that identify a row across editions")]
+    columns: dict[str, list[Scalar]]
+    undefined: Reasons = {}
+    export: Annotated[bool, Meta(description="Whether the edition also holds it as tables/NAME.csv")] = True
+
+    def __getitem__(self, name: str) -> list[Any]:
+        return self.columns[name]
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in zip(*self.columns.values(), strict=True)]
+
+    def where(self, **wanted: Scalar) -> "Table":
+        """The rows that hold the wanted values."""
+        cells = zip(*(self.columns[name] for name in wanted), strict=True)
+        match = tuple(wanted.values())
+        kept = [index for index, row in enumerate(cells) if row == match]
+        columns = {name: [column[index] for index in kept] for name, column in self.columns.items()}
+        return Table(self.key, columns, self.undefined, self.export)
+
+    def row(self, **wanted: Scalar) -> dict[str, Any]:
+        """The one row that holds the wanted values."""
+        (found,) = self.where(**wanted).rows
+        return found
+
+
+class Chapter(Struct, frozen=True, kw_only=True):
+    """One part of the report."""
+
+    findings: Annotated[dict[str, str], Meta(description="Conclusions in words, which choose the prose")] = {}
+    values: dict[str, Scalar] = {}
+    undefined: Reasons = {}
+    tables: dict[str, Table] = {}
+    missing: Annotated[str | None, Meta(description="Why the chapter could not be computed, if so")] = None
+
+
+class Results(Struct, frozen=True, kw_only=True):
+    """Every number of one edition."""
+
+    schema_version: int
+    series: str
+    date: date
+    target_date: date
+    calendar: str
+    stale_days: int
+    backfilled: bool
+    source: Source
+    implied_source: Source | None
+    panel_source: Source | None
+    settings: Settings
+    models: Annotated[dict[str, str], Meta(description="Each forecasting model's label, by its name")]
+    chapters: dict[str, Chapter]

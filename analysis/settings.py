@@ -1,0 +1,61 @@
+"""The settings that shape an edition. They are stored with it; those of mail and sources are not."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Line = Annotated[str, Meta(max_length=200)]
+CostRatio = Annotated[float, Meta(gt=0, le=1000)]
+Share = Annotated[float, Meta(ge=0.05, le=0.9)]
+Money = Annotated[float, Meta(gt=0, le=1e15)]
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A table of the settings file. Each field's description becomes its comment in `riskbrief init`."""
+
+
+class ReportSettings(Section, frozen=True, kw_only=True):
+    title: Annotated[Line, Meta(min_length=1, description="Title of the report")] = "Daily market risk"
+    organisation: Annotated[Line, Meta(description="Shown above the title and in the page header")] = ""
+    position: Annotated[Money | None, Meta(description="Value of a long position, to show losses in money")] = None
+    limit: Annotated[Money | None, Meta(description="Limit on the one-day 99% VaR of the position, in money")] = None
+    currency: Annotated[str, Meta(max_length=12, description="Written before sums of money, such as USD")] = ""
+    accent: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="Colour of headings and rules")] = "#12355b"
+    disclaimer: Annotated[str, Meta(max_length=2000, description="Printed at the end of the report")] = ""
+    paper: Annotated[Literal["a4", "letter"], Meta(description="Page size of the PDF")] = "a4"
+    chapters: Annotated[
+        tuple[str, ...] | None, Meta(description="Chapters to print after page one, in this order; all by default")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.position is None:
+            raise ValueError("limit is a sum of money, so it needs a position")
+
+
+class StudySettings(Section, frozen=True, kw_only=True):
+    loss_threshold: Annotated[
+        float, Meta(gt=-0.5, lt=0, description="A log return below this is a large loss; -0.01 is -1%")
+    ] = -0.01
+    cost_ratio: Annotated[CostRatio, Meta(description="Cost of a missed large loss, in false alarms")] = 10.0
+    cost_ratios: Annotated[
+        tuple[CostRatio, ...], Meta(min_length=1, max_length=6, description="Other ratios to compare it with")
+    ] = (5.0, 10.0, 20.0)
+    split: Annotated[
+        tuple[Share, Share], Meta(description="Shares of the rows at which training and validation end")
+    ] = (0.6, 0.8)
+    neighbours: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=1000)], ...],
+        Meta(min_length=1, max_length=8, description="Values of k for the nearest-neighbour models"),
+    ] = (1, 5, 25, 100, 400)
+    seed: Annotated[int, Meta(ge=0, lt=2**32, description="Seed of every bootstrap, simulation and network")] = 0
+
+    def __post_init__(self) -> None:
+        if self.split[0] >= self.split[1]:
+            raise ValueError("split must rise: training ends before validation does")
+        if len(set(self.neighbours)) < len(self.neighbours):
+            raise ValueError("neighbours lists a value twice")
+
+
+class Settings(Section, frozen=True, kw_only=True):
+    report: ReportSettings = ReportSettings()
+    study: StudySettings = StudySettings()

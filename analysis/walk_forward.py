@@ -1,0 +1,80 @@
+"""Run every model over the same days, refitting on calendar dates."""
+
+from collections.abc import Sequence
+from datetime import date
+from importlib import import_module
+from itertools import pairwise
+from typing import cast
+
+import numpy as np
+
+from analysis.arrays import Dates, Floats
+from analysis.errors import InputError
+from analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
+from analysis.market import Market
+from analysis.models import MODELS
+from analysis.models.protocol import FIT_DAYS, Model, Period, Refit
+from analysis.settings import StudySettings
+from analysis.workshop import Workshop
+
+FEWEST_RETURNS = 300
+
+
+def model_named(name: str) -> Model:
+    return cast(Model, import_module(f"analysis.models.{name}"))
+
+
+def first_forecast_day(returns: int) -> int:
+    """The first day with a full fit window. A shorter history gets yesterday's and today's forecasts only."""
+    if returns < FEWEST_RETURNS:
+        raise InputError(f"too little history: {returns + 1} closes, and a report needs {FEWEST_RETURNS + 1}")
+    return min(FIT_DAYS - 1, returns - 2)
+
+
+def periods_of(dates: Dates, refit: Refit) -> list[Period]:
+    first = first_forecast_day(len(dates))
+    unit = dates[first:].astype("datetime64[M]" if refit == "month" else "datetime64[Y]")
+    starts = [first, *(first + 1 + np.flatnonzero(unit[1:] != unit[:-1])).tolist(), len(dates)]
+    return [Period(start, start, stop) for start, stop in pairwise(starts)]
+
+
+def run_model(
+    model: Model, market: Market, periods: Sequence[Period], study: StudySettings, workshop: Workshop
+) -> Forecast:
+    fits = model.forecast(market, periods, seed=study.seed, workshop=workshop)
+    distributions = [fit.distribution for fit in fits]
+    quantiles = np.concatenate([each.quantiles(np.array(list(VAR_LEVELS.values()))) for each in distributions])
+    return Forecast(
+        var=dict(zip(VAR_LEVELS, -quantiles.T, strict=True)),
+        es_975=-np.concatenate([each.tail_mean(ES_LEVEL) for each in distributions]),
+        p_loss=np.concatenate([each.probability_below(study.loss_threshold) for each in distributions]),
+        periods=list(periods),
+        fits=fits,
+    )
+
+
+def trailing_base_rate(returns: Floats, threshold: float) -> Floats:
+    """For each day, the share of large losses among the last FIT_DAYS returns."""
+    total = np.concatenate([[0], np.cumsum(returns < threshold)])
+    end = np.arange(1, len(total))
+    start = np.maximum(end - FIT_DAYS, 0)
+    return np.asarray((total[end] - total[start]) / (end - start))
+
+
+def walk_forward(
+    market: Market, target_date: date, study: StudySettings, workshop: Workshop, names: Sequence[str] = MODELS
+) -> Forecasts:
+    first = first_forecast_day(len(market.returns))
+    models = {name: model_named(name) for name in names}
+    return Forecasts(
+        first=first,
+        dates=market.dates[first:],
+        target_dates=np.append(market.dates[first + 1 :], np.datetime64(target_date)),
+        realized=market.returns[first + 1 :],
+        base_rate=trailing_base_rate(market.returns, study.loss_threshold)[first:],
+        logistic_p_loss=None,
+        models={
+            name: run_model(model, market, periods_of(market.dates, model.REFIT), study, workshop)
+            for name, model in models.items()
+        },
+    )

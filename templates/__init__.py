@@ -1,0 +1,1 @@
+"""Jinja templates. They word and format the results, and never calculate."""
