@@ -1,6 +1,6 @@
 """All that an edition is computed from. Plain values, so that they load without numpy."""
 
-from datetime import date
+import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -11,14 +11,14 @@ from analysis.settings import Settings
 class Prices(Struct, frozen=True):
     """Daily closes, oldest first, with no blank days."""
 
-    dates: tuple[date, ...]
+    dates: tuple[datetime.date, ...]
     closes: tuple[float, ...]
 
 
 class Panel(Struct, frozen=True):
     """Closes of many assets on shared dates; None where an asset has no close."""
 
-    dates: tuple[date, ...]
+    dates: tuple[datetime.date, ...]
     closes: dict[str, tuple[float | None, ...]]
 
 
@@ -30,14 +30,14 @@ class Source(Struct, frozen=True, kw_only=True):
     title: str = ""  # "S&P 500", where it is known
     column: str = ""  # the column that was read from a file
     owner: str = ""  # the original publisher, where it is known
-    retrieved: date | None = None  # when FRED first served the last close
+    retrieved: datetime.date | None = None  # when FRED first served the last close
 
 
 class Issued(Struct, frozen=True):
     """The forecast that an earlier edition printed on page one."""
 
-    date: date
-    target_date: date
+    date: datetime.date
+    target_date: datetime.date
     var_99: float
     var_975: float
     var_95: float
@@ -60,9 +60,9 @@ class Inputs(Struct, frozen=True, kw_only=True):
     series: str
     source: Source
     prices: Prices  # the window only
-    target_date: date  # the trading day after the last close
+    target_date: datetime.date  # the trading day after the last close
     calendar: str = "weekdays"  # an exchange's name, "weekdays" or "every day": how target_date was found
-    holidays: tuple[date, ...] = ()  # weekdays in the window on which that exchange was shut
+    holidays: tuple[datetime.date, ...] = ()  # weekdays in the window on which that exchange was shut
     implied: Prices | None = None  # annual percentage points, on days of `prices` only; days may be missing
     implied_source: Source | None = None
     panel: Panel | None = None

@@ -1,6 +1,6 @@
 """The shape of `results.json`. Every chapter has the same shape, so the diff and the schema cover new ones."""
 
-from datetime import date
+import datetime
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -58,8 +58,8 @@ class Results(Struct, frozen=True, kw_only=True):
 
     schema_version: int
     series: str
-    date: date
-    target_date: date
+    date: datetime.date
+    target_date: datetime.date
     calendar: str
     stale_days: int
     backfilled: bool

@@ -27,7 +27,7 @@ class Distribution(Protocol):
 
 @dataclass(frozen=True)
 class Period:
-    """One fit, made at the close `fit_at`, and the closes from `start` up to but not including `stop` that it serves."""
+    """One fit, made at the close `fit_at`, and the closes that it serves: from `start` to just before `stop`."""
 
     fit_at: int
     start: int
