@@ -1,0 +1,35 @@
+"""Each day's loss for a forecast: lower is better. Every function broadcasts, so it scores many models at once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.arrays import Floats
+
+
+def hits(realized: Floats, var: Floats) -> NDArray[np.bool_]:
+    """The exceptions. A loss exactly equal to the VaR is not one."""
+    return realized < -var
+
+
+def pinball(realized: Floats, var: Floats, level: float | Floats) -> Floats:
+    """(a - I)(y - q), with the quantile q = -VaR."""
+    return np.asarray((level - hits(realized, var)) * (realized + var))
+
+
+def fz0(realized: Floats, var: Floats, es: Floats, level: float) -> Floats:
+    """The joint loss of VaR and ES of Patton, Ziegel and Chen: -I (q - y) / (a e) + q / e + ln(-e) - 1.
+
+    It is defined for a positive ES only, and is NaN on any other day.
+    """
+    es = np.where(es > 0, es, np.nan)
+    return np.asarray(np.maximum(-realized - var, 0) / (level * es) + var / es + np.log(es) - 1)
+
+
+def brier(happened: NDArray[np.bool_], probability: Floats) -> Floats:
+    return np.asarray((probability - happened) ** 2)
+
+
+def gain(losses: Floats, benchmark: Floats) -> Floats:
+    """The share of the benchmark's mean loss that is saved, over the last axis. NaN where the benchmark lost nothing."""
+    reference = benchmark.mean(axis=-1)
+    return np.asarray(1 - losses.mean(axis=-1) / np.where(reference > 0, reference, np.nan))
