@@ -1,0 +1,24 @@
+"""RiskMetrics: an exponentially weighted variance, a zero mean and normal errors. Nothing is fitted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from analysis.market import Market
+from analysis.models.protocol import Fitted, Period, Refit
+from analysis.volatility.distributions import Normal, Scaled
+from analysis.volatility.filters import LEAST_VOLATILITY, smoothed
+from analysis.workshop import Workshop
+
+LABEL = "EWMA"
+REFIT: Refit = "month"
+DECAY = 0.94
+
+
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
+    return [Fitted(distribution(market, period)) for period in periods]
+
+
+def distribution(market: Market, period: Period) -> Scaled:
+    variance = smoothed(market.returns[period.fit_window.start : period.stop] ** 2, DECAY)
+    return Scaled(Normal(), np.maximum(np.sqrt(variance[period.start - period.stop :]), LEAST_VOLATILITY))

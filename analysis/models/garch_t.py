@@ -1,0 +1,21 @@
+"""GARCH(1,1) with a constant mean and Student t errors: the benchmark."""
+
+from collections.abc import Sequence
+
+from analysis.market import Market
+from analysis.models.protocol import Fitted, Period, Refit
+from analysis.volatility.distributions import Scaled, StudentT
+from analysis.volatility.garch import Filtered, filtered
+from analysis.workshop import Workshop
+
+LABEL = "GARCH-t"
+REFIT: Refit = "month"
+
+
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
+    return [with_t_errors(run) for run in filtered(market, periods, workshop, asymmetric=False)]
+
+
+def with_t_errors(run: Filtered) -> Fitted:
+    garch = run.garch
+    return Fitted(Scaled(StudentT(garch.nu), run.ahead, garch.mu), garch.parameters, garch.failure)

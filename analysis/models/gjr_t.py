@@ -1,0 +1,16 @@
+"""GJR-GARCH(1,1) with a constant mean and Student t errors: a fall may raise volatility more than a rise."""
+
+from collections.abc import Sequence
+
+from analysis.market import Market
+from analysis.models.garch_t import with_t_errors
+from analysis.models.protocol import Fitted, Period, Refit
+from analysis.volatility.garch import filtered
+from analysis.workshop import Workshop
+
+LABEL = "GJR-t"
+REFIT: Refit = "month"
+
+
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
+    return [with_t_errors(run) for run in filtered(market, periods, workshop, asymmetric=True)]

@@ -1,0 +1,131 @@
+"""GARCH(1,1) and GJR-GARCH(1,1) with a constant mean and Student t errors, by maximum likelihood.
+
+The starting variance and the bounds are those of the arch package, which the tests compare it with.
+"""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from functools import partial
+
+import numpy as np
+
+from analysis.arrays import Arrays, Floats
+from analysis.market import Market
+from analysis.models.protocol import Period
+from analysis.volatility.filters import LEAST_VOLATILITY, backcast
+from analysis.volatility.likelihood import loss, variances
+from analysis.volatility.newton import Constraints, minimise
+from analysis.workshop import Workshop
+
+_IN_ITS_PLACE = "standard parameters were used (persistence 0.98, 6 degrees of freedom, the window's variance)"
+FAILURES = (
+    None,
+    f"the price did not move; {_IN_ITS_PLACE}",
+    f"the likelihood search did not settle; {_IN_ITS_PLACE}",
+    f"unchanged closes drove the fitted volatility to zero; {_IN_ITS_PLACE}",
+)
+_FITTED, _FLAT, _UNSETTLED, _COLLAPSED = range(4)
+
+# On (mu, omega, alpha, gamma, beta, 1/nu), for returns scaled to unit variance. The last number is the bound.
+_LIMITS = np.array(
+    [
+        [0, 1, 0, 0, 0, 0, 1e-8],
+        [0, 0, 1, 0, 0, 0, 0],
+        [0, 0, 0, 0, 1, 0, 0],
+        [0, 0, -1, -0.5, -1, 0, -1],  # persistence is at most one
+        [0, 0, 0, 0, 0, 1, 1 / 500],
+        [0, 0, 0, 0, 0, -1, -1 / 2.05],
+    ]
+)
+_GJR = np.vstack([[0, 0, 1, 1, 0, 0, 0], _LIMITS])  # a fall never lowers the variance
+_GARCH = np.vstack([[0, 0, 0, 1, 0, 0, 0], _LIMITS])  # gamma is zero
+_CONSTRAINTS = {True: Constraints(_GJR[:, :6], _GJR[:, 6]), False: Constraints(_GARCH[:, :6], _GARCH[:, 6], 1)}
+
+# (Reaction to news, persistence). The first also stands in for a failed fit.
+_STARTS = ((0.08, 0.98), (0.03, 0.995), (0.15, 0.95), (0.1, 0.7))
+
+
+@dataclass(frozen=True)
+class Garch:
+    """Tomorrow's variance is omega + (alpha + gamma [e < 0]) e^2 + beta times today's, where e = return - mu."""
+
+    mu: float
+    omega: float
+    alpha: float
+    gamma: float
+    beta: float
+    nu: float
+    initial: float  # the variance before the first day of the fit window
+    failure: str | None = None
+
+    @classmethod
+    def of(cls, fit: Arrays) -> "Garch":
+        """From the result of `fit_garch`."""
+        mu, omega, alpha, gamma, beta, nu, initial = fit["parameters"].tolist()
+        return cls(mu, omega, alpha, gamma, beta, nu, initial, FAILURES[fit["failure"].item()])
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        named = dict(zip(("mu", "omega", "alpha", "gamma", "beta", "nu"), astuple(self), strict=False))
+        return named | {"persistence": self.alpha + self.gamma / 2 + self.beta}
+
+    def volatility(self, returns: Floats) -> Floats:
+        """For returns that begin with the fit window: [i] is the forecast of returns[i], and [-1] is tomorrow's."""
+        variance = variances(returns - self.mu, self.omega, self.alpha, self.gamma, self.beta, self.initial)
+        return np.maximum(np.sqrt(variance), LEAST_VOLATILITY)
+
+
+def _start(reaction: float, persistence: float, asymmetric: bool) -> Floats:
+    gamma = reaction if asymmetric else 0
+    return np.array([0, 1 - persistence, reaction - gamma / 2, gamma, persistence - reaction, 1 / 6])
+
+
+def _search(returns: Floats, initial: float, asymmetric: bool) -> tuple[Floats, int]:
+    """The best point for returns of zero mean and unit variance, and how the search ended."""
+    starts = [_start(*start, asymmetric) for start in _STARTS]
+    objective = partial(loss, returns, initial)
+    point = minimise(objective, min(starts, key=lambda start: objective(start)[0]), _CONSTRAINTS[asymmetric])
+    if point is None:
+        return starts[0], _UNSETTLED
+    point[2:5] = np.where(np.abs(point[2:5]) < 1e-12, 0, point[2:5])  # on a bound, but for rounding
+    if variances(returns - point[0], *point[1:5], initial).min() < 1e-4:
+        return starts[0], _COLLAPSED
+    return point, _FITTED
+
+
+def fit_garch(returns: Floats, asymmetric: bool) -> Arrays:
+    """A job for the workshop. Fitting on standardised returns makes the result the same in any units."""
+    mean, scale = returns.mean(), max(returns.std(), LEAST_VOLATILITY)
+    standard = (returns - mean) / scale
+    initial = backcast(standard**2)
+    if scale > LEAST_VOLATILITY:
+        point, failure = _search(standard, initial, asymmetric)
+    else:
+        point, failure = _start(*_STARTS[0], asymmetric), _FLAT
+    mu, omega, alpha, gamma, beta, tail = point
+    parameters = [mean + scale * mu, scale**2 * omega, alpha, gamma, beta, 1 / tail, scale**2 * initial]
+    return {"parameters": np.array(parameters), "failure": np.array([failure])}
+
+
+@dataclass(frozen=True)
+class Filtered:
+    """One period's fit, run from the start of its fit window to the period's last close."""
+
+    garch: Garch
+    volatility: Floats  # [i] is the forecast of the i-th return from the window's start; the last is tomorrow's
+    residuals: Floats  # the fit window's returns less mu, over their volatility
+    ahead: Floats  # the next day's volatility, at each close of the period
+
+
+def filtered(market: Market, periods: Sequence[Period], workshop: Workshop, *, asymmetric: bool) -> list[Filtered]:
+    """GJR-GARCH (asymmetric) or GARCH, fitted and run for each period."""
+    jobs = [(market.returns[period.fit_window], asymmetric) for period in periods]
+    fits = workshop.fit(fit_garch, jobs, label="GJR-GARCH" if asymmetric else "GARCH")
+    return [_run(Garch.of(fit), market.returns, period) for fit, period in zip(fits, periods, strict=True)]
+
+
+def _run(garch: Garch, returns: Floats, period: Period) -> Filtered:
+    window = returns[period.fit_window]
+    volatility = garch.volatility(returns[period.fit_window.start : period.stop])
+    residuals = (window - garch.mu) / volatility[: len(window)]
+    return Filtered(garch, volatility, residuals, volatility[period.start - period.stop :])
