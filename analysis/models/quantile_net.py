@@ -1,0 +1,16 @@
+"""The Quantile network, trained each year on the series' own fit window."""
+
+from collections.abc import Sequence
+
+from analysis.market import Market
+from analysis.models.protocol import Fitted, Period, Refit
+from analysis.network import monotone
+from analysis.network.walk import forecast_with
+from analysis.workshop import Workshop
+
+LABEL = "Quantile network"
+REFIT: Refit = "year"
+
+
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
+    return forecast_with(monotone, 3, market, periods, seed, workshop, LABEL)

@@ -1,0 +1,126 @@
+"""A small fully connected network: rectified units, dropout and Adam. Its weights are one flat array."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.arrays import Ints
+
+Reals = NDArray[np.floating[Any]]  # single precision in training, for speed; double when gradients are checked
+Sizes = tuple[int, ...]
+Layers = list[tuple[Reals, Reals]]
+LossGradient = Callable[[Reals, Ints], Reals]  # the loss's slope in each output, given the outputs and their rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    epochs: int
+    batch: int
+    rate: float
+    dropout: float
+    decay: float = 0.0  # weight decay, apart from the gradient (Loshchilov and Hutter)
+    anneal: bool = False  # whether the rate falls in a straight line to zero
+
+
+def layers_of(weights: Reals, sizes: Sizes) -> Layers:
+    """Each layer's matrix and bias, as views of the flat array."""
+    layers, start = [], 0
+    for fan_in, fan_out in pairwise(sizes):
+        block = weights[start : start + (fan_in + 1) * fan_out].reshape(fan_in + 1, fan_out)
+        layers.append((block[:-1], block[-1]))
+        start += block.size
+    return layers
+
+
+def initial_weights(sizes: Sizes, rng: np.random.Generator, *, last_gain: float = 1.0) -> Reals:
+    """He's normal start. With a `last_gain` of zero, every output starts at zero."""
+    weights = np.zeros(sum((fan_in + 1) * fan_out for fan_in, fan_out in pairwise(sizes)), np.float32)
+    for matrix, _ in layers_of(weights, sizes):
+        matrix[:] = rng.standard_normal(matrix.shape) * np.sqrt(2 / len(matrix))
+    matrix *= last_gain
+    return weights
+
+
+def forward(layers: Layers, inputs: Reals, masks: Reals | None = None) -> list[Reals]:
+    """The inputs, each hidden layer's activity, and the outputs. `masks` holds one dropout mask per hidden layer."""
+    signals = [inputs]
+    for depth, (matrix, bias) in enumerate(layers):
+        signal = signals[-1] @ matrix
+        signal += bias
+        if depth < len(layers) - 1:
+            np.maximum(signal, 0, out=signal)
+            if masks is not None:
+                signal *= masks[depth]
+        signals.append(signal)
+    return signals
+
+
+def backward(layers: Layers, signals: list[Reals], masks: Reals, slope: Reals, gradients: Layers) -> None:
+    """Write into `gradients` the loss's slope in every weight, from its slope in the outputs."""
+    ones = np.ones(len(slope), slope.dtype)
+    for depth in reversed(range(len(layers))):
+        np.matmul(signals[depth].T, slope, out=gradients[depth][0])
+        np.matmul(ones, slope, out=gradients[depth][1])
+        if depth:
+            slope = slope @ layers[depth][0].T
+            slope *= masks[depth - 1]
+            slope *= signals[depth] > 0
+
+
+def predict(weights: Reals, sizes: Sizes, inputs: Reals) -> Reals:
+    """Outputs for inputs of the shape (days, questions, features).
+
+    Each day is a matrix product of its own. In one large product, a row's rounding depends on how many others there are.
+    """
+    layers = layers_of(weights, sizes)
+    blocks = np.split(inputs.astype(weights.dtype), range(128, len(inputs), 128))  # keeps the activity in the cache
+    return np.concatenate([forward(layers, block)[-1] for block in blocks]).astype(np.float64)
+
+
+def dropout_masks(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> Reals:
+    """Zero with the chance `share`; the other units are scaled up, so that the mean is one."""
+    count = int(np.prod(shape))
+    draws = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count].reshape(shape)
+    return (draws >= round(share * 2**16)) * np.float32(1 / (1 - share))
+
+
+class Adam:
+    """Kingma and Ba (2015), with their constants."""
+
+    def __init__(self, weights: Reals) -> None:
+        self.mean, self.square, self.steps = np.zeros_like(weights), np.zeros_like(weights), 0
+
+    def direction(self, gradient: Reals) -> Reals:
+        self.steps += 1
+        self.mean += 0.1 * (gradient - self.mean)
+        self.square += 0.001 * (gradient * gradient - self.square)
+        self.mean[np.abs(self.mean) < 1e-30] = 0  # a dead unit's mean decays into subnormal numbers, which are slow
+        return self.mean / (1 - 0.9**self.steps) / (np.sqrt(self.square / (1 - 0.999**self.steps)) + 1e-8)
+
+
+def _batches(rows: int, schedule: Schedule, rng: np.random.Generator) -> Iterator[Ints]:
+    for _ in range(schedule.epochs):
+        order = rng.permutation(rows)
+        for start in range(0, rows, schedule.batch):
+            yield order[start : start + schedule.batch]
+
+
+def train(
+    start: Reals, sizes: Sizes, inputs: Reals, loss: LossGradient, schedule: Schedule, rng: np.random.Generator
+) -> Reals:
+    """The weights after the schedule. The hidden layers are all of one width."""
+    weights, gradient, adam = start.copy(), np.zeros_like(start), Adam(start)
+    layers, gradients = layers_of(weights, sizes), layers_of(gradient, sizes)
+    inputs = inputs.astype(start.dtype)
+    steps = schedule.epochs * -(-len(inputs) // schedule.batch)
+    for step, rows in enumerate(_batches(len(inputs), schedule, rng)):
+        masks = dropout_masks((len(sizes) - 2, len(rows), sizes[1]), schedule.dropout, rng)
+        signals = forward(layers, inputs[rows], masks)
+        backward(layers, signals, masks, loss(signals[-1], rows), gradients)
+        rate = schedule.rate * (1 - step / steps if schedule.anneal else 1)
+        weights -= rate * (adam.direction(gradient) + schedule.decay * weights)
+    return weights
