@@ -1,0 +1,95 @@
+"""On which days a series trades."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+
+from analysis.errors import InputError
+
+DAY = timedelta(1)
+WEEKS = {
+    "weekdays": frozenset(range(5)),
+    "every day": frozenset(range(7)),
+    "Sunday to Thursday": frozenset({6, 0, 1, 2, 3}),
+    "Sunday to Friday": frozenset({6, 0, 1, 2, 3, 4}),
+    "Monday to Saturday": frozenset(range(6)),
+    "Saturday to Wednesday": frozenset({5, 6, 0, 1, 2}),
+}
+EXCHANGE_OF_SERIES = {"SP500": "NYSE", "DEMO": "NYSE", "DJIA": "NYSE", "NIKKEI225": "Tokyo"}
+EXCHANGE_CODES = {"TOKYO": "XJPX"}
+RECENT_CLOSES = 750  # a calendar is judged on about three years: old rules are less well recorded
+TOLERATED_SHARE = 0.1  # of an exchange's holidays may have a close, as vendors repeat one now and then
+
+
+@dataclass(frozen=True)
+class Calendar:
+    name: str
+    week: frozenset[int]
+    exchange: str | None = None
+
+    def is_open(self, day: date) -> bool:
+        return day.weekday() in self.week and not (self.exchange and day in _holidays(self.exchange, day.year))
+
+    def open_days(self, after: date, through: date) -> int:
+        return sum(map(self.is_open, _days(after + DAY, through)))
+
+    def next_open_day(self, after: date) -> date:
+        return next(filter(self.is_open, _days(after + DAY, date.max)))
+
+    def shut_weekdays(self, first: date, last: date) -> list[date]:
+        return [day for day in _days(first, last) if day.weekday() < 5 and not self.is_open(day)]
+
+
+def calendar_of(dates: Sequence[date], series: str = "", chosen: str | None = None) -> Calendar:
+    """The calendar that was chosen; else the series' own exchange, if the closes bear it out; else their week."""
+    recent = dates[-RECENT_CLOSES:]
+    week = _week_of(recent)
+    name = chosen or EXCHANGE_OF_SERIES.get(series, "NYSE" if series.startswith("NASDAQ") else None)
+    if name is None:
+        return week
+    calendar = _named(name, week)
+    against = _contradictions(calendar, recent)
+    if against and chosen:
+        raise InputError(
+            f"--calendar {chosen} does not fit: {len(against)} recent closes fall on days when it is shut, "
+            f"such as {against[-1]}"
+        )
+    return week if against else calendar
+
+
+def _week_of(dates: Sequence[date]) -> Calendar:
+    counts = Counter(day.weekday() for day in dates[-250:])
+    usual = {weekday for weekday, count in counts.items() if 2 * count > max(counts.values())}
+    name = min((name for name, week in WEEKS.items() if usual <= week), key=lambda name: len(WEEKS[name]))
+    return Calendar(name, WEEKS[name])
+
+
+def _named(name: str, seen: Calendar) -> Calendar:
+    for week_name, week in WEEKS.items():
+        if name.lower().replace("-", " ") == week_name.lower():
+            return Calendar(week_name, week)
+    week = seen.week if len(seen.week) == 5 else WEEKS["weekdays"]
+    return Calendar(name, week, EXCHANGE_CODES.get(name.upper(), name.upper()))
+
+
+def _contradictions(calendar: Calendar, dates: Sequence[date]) -> list[date]:
+    """Closes on days when the calendar is shut, if there are too many to be slips."""
+    against = [day for day in dates if not calendar.is_open(day)]
+    holidays = len(calendar.shut_weekdays(dates[0], dates[-1]))
+    return against if len(against) > TOLERATED_SHARE * holidays else []
+
+
+def _days(first: date, last: date) -> Iterator[date]:
+    return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
+
+
+@cache
+def _holidays(exchange: str, year: int) -> frozenset[date]:
+    import holidays
+    from holidays.registry import EntityLoader
+
+    if exchange not in EntityLoader.get_financial_codes():
+        raise InputError(f"--calendar {exchange} is unknown: give weekdays, every day, or a code such as NYSE or XLON")
+    return frozenset(holidays.financial_holidays(exchange, years=year))

@@ -1,0 +1,83 @@
+"""Which data a report is made from: the `[data]` and `[fred]` tables of the settings file."""
+
+import datetime
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from analysis.settings import Section
+
+Name = Annotated[str, Meta(min_length=1, max_length=100)]
+Location = Annotated[str, Meta(min_length=1, max_length=4096)]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+DecimalMark = Literal["point", "comma"]
+
+
+def is_fred_id(text: str) -> bool:
+    """Whether the text has the form of a FRED id. A path has a dot or a slash in it."""
+    return re.fullmatch(r"[A-Za-z0-9_]{1,60}", text) is not None
+
+
+class DataSettings(Section, frozen=True, kw_only=True):
+    series: Annotated[
+        Name | None, Meta(description="FRED id of the series, SP500 by default; with a file it only names the report")
+    ] = None
+    prices: Annotated[Location | None, Meta(description="File of daily closes, read instead of FRED")] = None
+    column: Annotated[Name | None, Meta(description="Column of that file with the closes, by name or number")] = None
+    implied_vol: Annotated[
+        Location | None,
+        Meta(description="Implied volatility: a FRED id, a file, or none; VIXCLS by default for SP500 from FRED"),
+    ] = None
+    implied_column: Annotated[Name | None, Meta(description="Column of the implied-volatility file")] = None
+    panel: Annotated[Location | None, Meta(description="File with the closes of many assets, one column each")] = None
+    demo: Annotated[bool, Meta(description="Use the S&P 500 history that comes with the demo extra")] = False
+    start: Annotated[
+        datetime.date | None, Meta(description="First day of the window; ten years before the last close by default")
+    ] = None
+    date_order: Annotated[
+        DateOrder | None, Meta(description="Order of day, month and year, for a file that does not show it")
+    ] = None
+    decimal: Annotated[DecimalMark | None, Meta(description="Decimal mark, for a file that does not show it")] = None
+    encoding: Annotated[
+        Name | None, Meta(description="Encoding of text files that are not Unicode or Windows-1252, such as cp932")
+    ] = None
+    sheet: Annotated[Name | None, Meta(description="Sheet of the prices workbook, where several hold dates")] = None
+    calendar: Annotated[
+        Name | None, Meta(description="Trading days: an exchange's code such as NYSE or XLON, weekdays, or every day")
+    ] = None
+    max_gap_days: Annotated[
+        int, Meta(ge=0, le=1000, description="Most trading days in a row that may lack a close")
+    ] = 10
+
+    def __post_init__(self) -> None:
+        if self.demo and self.prices is not None:
+            raise ValueError("--demo brings its own prices, so it cannot be used with --prices")
+        if self.demo and self.series not in (None, "DEMO"):
+            raise ValueError("--demo is always the series DEMO, so it cannot be used with --series")
+        if self.prices is None and (self.column or self.sheet):
+            raise ValueError("--column and --sheet choose within a file, so they need --prices")
+
+    @property
+    def from_fred(self) -> bool:
+        return self.prices is None and not self.demo
+
+    @property
+    def name(self) -> str:
+        """The name of the series, and of its editions."""
+        name = self.series or ("DEMO" if self.demo else "SP500")
+        return name.upper() if self.from_fred else name
+
+    @property
+    def implied(self) -> str | None:
+        """The FRED id or the file of the implied volatility, with the default applied."""
+        if self.implied_vol is None:
+            return "VIXCLS" if self.from_fred and self.name == "SP500" else None
+        return None if self.implied_vol.lower() == "none" else self.implied_vol
+
+
+class FredSettings(Section, frozen=True, kw_only=True):
+    deadline: Annotated[
+        float, Meta(gt=0, le=3600, description="Seconds allowed for fetching one series, retries included")
+    ] = 60.0
+    retries: Annotated[int, Meta(ge=0, le=10, description="Further tries after a failure that may pass")] = 3

@@ -1,0 +1,29 @@
+"""A whole history as it was loaded, before any window is cut from it."""
+
+from bisect import bisect_right
+from datetime import date
+
+from msgspec import Struct, structs
+
+from analysis.inputs import Panel, Prices, Source
+from report.sources.request import DataSettings
+
+
+class Series(Struct, frozen=True):
+    source: Source
+    prices: Prices
+    first_seen: tuple[date, ...] = ()  # for FRED: the day on which each close was first served
+
+    def source_at(self, last: date) -> Source:
+        """The citation of a window that ends on `last`. Later fetches do not change it."""
+        if not self.first_seen:
+            return self.source
+        return structs.replace(self.source, retrieved=self.first_seen[bisect_right(self.prices.dates, last) - 1])
+
+
+class Loaded(Struct, frozen=True, kw_only=True):
+    data: DataSettings
+    closes: Series
+    implied: Series | None = None
+    panel: Panel | None = None
+    panel_source: Source | None = None

@@ -1,0 +1,91 @@
+"""Cut the inputs of one edition from the loaded histories. Nothing here depends on a day after the last close."""
+
+from bisect import bisect_left, bisect_right
+from datetime import date
+
+from analysis.errors import InputError
+from analysis.inputs import Inputs, Panel, Prices, Source
+from analysis.settings import Settings
+from report import clock
+from report.sources import checks
+from report.sources.calendars import DAY, Calendar, calendar_of
+from report.sources.series import Loaded, Series
+
+WINDOW_YEARS = 10
+
+
+def inputs_at(loaded: Loaded, as_of: date | None, settings: Settings) -> Inputs:
+    """The checked inputs of the edition for the last close on or before `as_of`."""
+    data = loaded.data
+    prices = window_of(loaded.closes, data.start, as_of)
+    name, last, traded = _label(loaded.closes.source), prices.dates[-1], set(prices.dates)
+    checks.check_levels(prices.dates, prices.closes, name)
+    checks.check_not_ratios(prices.closes, name)
+    checks.check_daily(prices.dates, name)
+    calendar = calendar_of(prices.dates, data.name, data.calendar)
+    checks.check_holes(prices.dates, name, calendar, data.max_gap_days)
+    implied, implied_source = _implied_on(traded, loaded.implied)
+    return Inputs(
+        series=data.name,
+        source=loaded.closes.source_at(last),
+        prices=prices,
+        target_date=calendar.next_open_day(last),
+        calendar=calendar.name,
+        holidays=tuple(day for day in calendar.shut_weekdays(prices.dates[0], last) if day not in traded),
+        implied=implied,
+        implied_source=implied_source,
+        panel=_panel_until(last, loaded),
+        panel_source=loaded.panel_source,
+        settings=settings,
+        stale_days=_stale_days(calendar, last, as_of or clock.today()) if data.from_fred else 0,
+    )
+
+
+def window_of(series: Series, start: date | None, as_of: date | None) -> Prices:
+    dates, name = series.prices.dates, series.source.name
+    end = bisect_right(dates, as_of or date.max)
+    if end == 0:
+        raise InputError(f"{name} has no close on or before --as-of {as_of}: its first is on {dates[0]}")
+    begin = bisect_left(dates, start or usual_start(dates[end - 1]))
+    if begin >= end:
+        raise InputError(f"--start {start} is after the last close of {name}, on {dates[end - 1]}")
+    return Prices(dates[begin:end], series.prices.closes[begin:end])
+
+
+def usual_start(last: date) -> date:
+    day = 28 if (last.month, last.day) == (2, 29) else last.day
+    return last.replace(year=last.year - WINDOW_YEARS, day=day) + DAY
+
+
+def _label(source: Source) -> str:
+    return f"{source.name} (column {source.column!r})" if source.column else source.name
+
+
+def _stale_days(calendar: Calendar, last: date, today: date) -> int:
+    behind = calendar.open_days(last, today)
+    return behind if behind > 1 else 0
+
+
+def _implied_on(days: set[date], series: Series | None) -> tuple[Prices | None, Source | None]:
+    if series is None:
+        return None, None
+    kept = {day: value for day, value in zip(series.prices.dates, series.prices.closes, strict=True) if day in days}
+    implied = Prices(tuple(kept), tuple(kept.values()))
+    checks.check_implied(implied, _label(series.source))
+    return implied, series.source_at(implied.dates[-1])
+
+
+def _panel_until(last: date, loaded: Loaded) -> Panel | None:
+    if loaded.panel is None or loaded.panel_source is None:
+        return None
+    name, end = loaded.panel_source.name, bisect_right(loaded.panel.dates, last)
+    if end == 0:
+        raise InputError(f"{name} has no close on or before {last}, the last close of {loaded.data.name}")
+    dates = loaded.panel.dates[:end]
+    checks.check_daily(dates, name)
+    cut = {asset: closes[:end] for asset, closes in loaded.panel.closes.items()}
+    listed = {asset: closes for asset, closes in cut.items() if any(close is not None for close in closes)}
+    for asset, closes in listed.items():
+        checks.check_levels(dates, closes, f"{name} (column {asset!r})")
+    checks.check_holes(dates, name, calendar_of(dates), loaded.data.max_gap_days)
+    return Panel(dates, listed)
