@@ -1,0 +1,1 @@
+"""Fill the templates: results in, a Quarto document out."""

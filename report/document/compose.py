@@ -1,0 +1,64 @@
+"""Put the chapters together as one document."""
+
+import string
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+from jinja2 import TemplateError
+
+from analysis.chapters import APPENDICES, CHAPTERS, PAGE_ONE
+from analysis.errors import InputError
+from analysis.results import Results
+from report import formats
+from report.document.jinja import environment
+from report.document.model import Document, Masthead
+from report.document.parts import Parts
+
+
+def printed_chapters(results: Results) -> list[str]:
+    chosen = results.settings.report.chapters
+    names = CHAPTERS if chosen is None else dict.fromkeys([*PAGE_ONE, *chosen])
+    return [name for name in names if name in results.chapters]
+
+
+def chapter_variables(results: Results, name: str) -> dict[str, object]:
+    chapter = results.chapters[name]
+    return {"r": results, "c": chapter, "f": chapter.findings, "v": chapter.values, "t": chapter.tables, "name": name}
+
+
+def _numbers(names: Sequence[str]) -> dict[str, str]:
+    chapters, appendices = map(str, count(1)), iter(string.ascii_uppercase)
+    return {name: next(appendices if name in APPENDICES else chapters) for name in names if name not in PAGE_ONE}
+
+
+def masthead_of(results: Results) -> Masthead:
+    stamps = {"DEMO": results.source.kind == "demo", "STALE DATA": results.stale_days, "BACKFILLED": results.backfilled}
+    return Masthead(
+        title=results.settings.report.title,
+        subject=results.source.title or results.series,
+        dateline=f"Close of {formats.long_day(results.date)}",
+        date=results.date,
+        stamp=" · ".join(stamp for stamp, applies in stamps.items() if applies),
+        style=results.settings.report,
+    )
+
+
+def compose(
+    results: Results, overrides: Mapping[str, str] | None = None, logo: tuple[str, bytes] | None = None
+) -> Document:
+    parts, names = Parts(), printed_chapters(results)
+    jinja = environment("markdown", overrides)
+    jinja.globals |= parts.functions() | {"chapter_numbers": _numbers(names)}
+    filled = {}
+    for name in names:
+        try:
+            filled[name] = jinja.get_template(f"{name}.md.j2").render(chapter_variables(results, name))
+        except TemplateError as error:
+            if not overrides:
+                raise
+            raise InputError(f"the template of the chapter {name} failed: {error}") from error
+    markdown = jinja.get_template("report.qmd.j2").render(
+        page_one=[text for name, text in filled.items() if name in PAGE_ONE],
+        chapters=[text for name, text in filled.items() if name not in PAGE_ONE],
+    )
+    return Document(masthead=masthead_of(results), markdown=parts.resolve(markdown), parts=parts.parts, logo=logo)

@@ -1,0 +1,82 @@
+"""A document ready for Quarto: Markdown prose, and the parts that stand in it.
+
+Tables and charts are data, laid out by `layout.typ` and `parts.html.j2`. Their text therefore never meets a parser,
+and Quarto, which takes as long again over Markdown tables, sees only the prose.
+"""
+
+import datetime
+
+from msgspec import Struct
+
+from analysis.settings import ReportSettings
+
+
+class Part(Struct, tag_field="kind", tag=str.lower, kw_only=True):
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Chart(Part):
+    name: str
+    label: str  # "Figure 3", or empty when it is not numbered
+    caption: str
+    alt: str
+    note: str
+    narrow: str  # another chart that takes its place on a phone, if any
+
+
+class Row(Struct):
+    cells: list[str]
+    strong: bool
+
+
+class Table(Part):
+    name: str
+    label: str
+    caption: str
+    header: list[str]
+    groups: list[tuple[str, int]]  # a second header above the first: text and columns spanned
+    align: str  # per column: l or r, or w for left-aligned text that wraps
+    rows: list[Row]
+    note: str
+
+
+class Lead(Part):
+    """A finding, set larger than the text."""
+
+    text: str
+
+
+class Notice(Part):
+    """Things that need attention."""
+
+    lines: list[str]
+
+
+class Card(Struct):
+    label: str
+    value: str
+    lines: list[str]
+
+
+class Cards(Part):
+    cards: list[Card]
+
+
+class Masthead(Struct, kw_only=True):
+    """What every page says about the document."""
+
+    title: str
+    subject: str  # the series
+    dateline: str
+    date: datetime.date
+    stamp: str = ""  # such as DEMO: printed on every page
+    style: ReportSettings
+
+
+class Document(Struct, kw_only=True):
+    masthead: Masthead
+    markdown: str
+    parts: list[Part]
+    logo: tuple[str, bytes] | None = None  # file suffix and content

@@ -1,0 +1,102 @@
+"""The functions with which a template places charts, tables and boxes, and refers to them."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from report.document.model import Card, Cards, Chart, Lead, Notice, Part, Row, Table
+from report.errors import RunError
+
+_REFERENCE = re.compile("\0([^\0]*)\0")
+
+
+def as_text(value: object) -> str:
+    """One line of plain text. A captured block of a template has been escaped, so that is undone."""
+    text = html.unescape(str(value)) if isinstance(value, Markup) else str(value)
+    return re.sub(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+", " ", text).strip(" ")
+
+
+class Parts:
+    def __init__(self) -> None:
+        self.parts: list[Part] = []
+        self.labels: dict[str, str] = {}
+
+    def functions(self) -> dict[str, Callable[..., Any]]:
+        return {call.__name__: call for call in (self.chart, self.table, self.lead, self.notice, self.cards, self.ref)}
+
+    def _place(self, part: Part) -> Markup:
+        self.parts.append(part)
+        index = len(self.parts) - 1
+        return Markup(f"\n\n```{{=typst}}\n#part({index})\n```\n\n```{{=html}}\n<!--part:{index}-->\n```\n\n")
+
+    def _label(self, word: str, name: str) -> str:
+        if name in self.labels:
+            raise RunError(f"two charts or tables are named {name}")
+        self.labels[name] = f"{word}\N{NO-BREAK SPACE}{1 + sum(each.startswith(word) for each in self.labels.values())}"
+        return self.labels[name]
+
+    def chart(
+        self, name: str, caption: str, *, alt: str, note: str = "", numbered: bool = True, narrow: str = ""
+    ) -> Markup:
+        label = self._label("Figure", name) if numbered else ""
+        return self._place(Chart(name, label, as_text(caption), as_text(alt), as_text(note), narrow))
+
+    def table(
+        self,
+        name: str,
+        caption: str,
+        header: Sequence[str],
+        *,
+        caller: Callable[[Callable[..., str]], str],
+        align: str = "",
+        groups: Sequence[tuple[str, int]] = (),
+        note: str = "",
+        numbered: bool = True,
+    ) -> Markup:
+        rows: list[Row] = []
+
+        def row(*cells: object, strong: bool = False) -> str:
+            if len(cells) != len(header):
+                raise RunError(f"a row of the table {name} has {len(cells)} cells under {len(header)} headings")
+            rows.append(Row([as_text(cell) for cell in cells], bool(strong)))
+            return ""
+
+        caller(row)
+        return self._place(
+            Table(
+                name=name,
+                label=self._label("Table", name) if numbered else "",
+                caption=as_text(caption),
+                header=[as_text(text) for text in header],
+                groups=[(as_text(text), span) for text, span in groups],
+                align=(align or "l").ljust(len(header), "r"),
+                rows=rows,
+                note=as_text(note),
+            )
+        )
+
+    def lead(self, text: str) -> Markup:
+        return self._place(Lead(as_text(text)))
+
+    def notice(self, *lines: str) -> Markup:
+        return self._place(Notice([as_text(line) for line in lines]))
+
+    def cards(self, cards: Sequence[Sequence[str]]) -> Markup:
+        """Each card is a label, a value, and any lines to go under them."""
+        texts = [[as_text(text) for text in card] for card in cards]
+        return self._place(Cards([Card(label, value, lines) for label, value, *lines in texts]))
+
+    def ref(self, name: str) -> Markup:
+        """A link to a chart or table, which may come later: `resolve` fills it in."""
+        return Markup(f"\0{name}\0")
+
+    def resolve(self, markdown: str) -> str:
+        def link(match: re.Match[str]) -> str:
+            if match[1] not in self.labels:
+                raise RunError(f"a template refers to {match[1]}, which is no chart or table of this report")
+            return f"[{self.labels[match[1]]}](#{match[1]})"
+
+        return _REFERENCE.sub(link, markdown)

@@ -1,0 +1,1 @@
+"""Find or install Quarto, and render documents with it. `project/` is the Quarto project."""

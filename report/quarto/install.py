@@ -1,0 +1,92 @@
+"""Choose the Quarto to use: the one in the settings, else a supported one on PATH, else our own pinned one."""
+
+import logging
+import re
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from analysis.errors import InputError
+from report.errors import RunError
+from report.folders import tools_folder
+
+log = logging.getLogger(__name__)
+
+PINNED = "1.9.38"
+SUPPORTED = re.compile(r"1\.(9|\d\d)\.\d+")  # archival PDF arrived in 1.9
+
+
+class Quarto(NamedTuple):
+    path: Path
+    version: str
+
+
+def command_for(path: Path) -> list[str]:
+    """A Quarto from conda finds its parts through variables that its environment's activation scripts set."""
+    prefix = path.resolve().parent.parent
+    if not (prefix / "etc/conda/activate.d/quarto.sh").exists():
+        return [str(path)]
+    activate = 'CONDA_PREFIX=$1; shift; for f in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$f"; done; exec "$@"'
+    return ["/bin/sh", "-c", activate, "sh", str(prefix), str(path)]
+
+
+def _version(path: Path) -> str:
+    try:
+        return subprocess.run(
+            [*command_for(path), "--version"],
+            env={"PATH": "/usr/bin:/bin:/usr/sbin"},
+            capture_output=True,
+            text=True,
+            timeout=60,
+            check=True,
+        ).stdout.strip()
+    except (OSError, subprocess.SubprocessError):
+        return ""
+
+
+def _install(prefix: Path) -> None:
+    import asyncio
+
+    from rattler import VirtualPackage, install, solve
+
+    async def solve_and_install() -> None:
+        records = await solve(["conda-forge"], [f"quarto=={PINNED}"], virtual_packages=VirtualPackage.detect())
+        await install(records, prefix, cache_dir=prefix.parent / "downloads", show_progress=False)
+
+    log.info("installing Quarto %s from conda-forge into %s (once; about 500 MB)", PINNED, prefix)
+    shutil.rmtree(prefix, ignore_errors=True)
+    try:
+        asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's errors share no base class
+        raise RunError(
+            f"Quarto could not be installed ({' '.join(str(error).split())}); "
+            "install Quarto 1.9 or later yourself, and put it on PATH or name it as `quarto` in the settings"
+        ) from error
+    shutil.rmtree(prefix.parent / "downloads", ignore_errors=True)
+
+
+def _pinned() -> Quarto:
+    prefix = tools_folder() / f"quarto-{PINNED}"
+    complete = prefix / ".complete"
+    if not complete.exists():
+        with FileLock(f"{prefix}.lock"):
+            if not complete.exists():
+                _install(prefix)
+                complete.touch()
+    return Quarto(prefix / "bin" / "quarto", PINNED)
+
+
+@cache
+def find_quarto(named: str | None = None) -> Quarto:
+    found = shutil.which(named or "quarto")
+    version = _version(Path(found)) if found else ""
+    if found and SUPPORTED.fullmatch(version):
+        return Quarto(Path(found).absolute(), version)
+    if named:
+        problem = f"is version {version}" if version else "does not run"
+        raise InputError(f"the Quarto in the settings, {named}, {problem}; riskbrief needs 1.9 or a later 1.x")
+    return _pinned()

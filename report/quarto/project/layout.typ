@@ -1,0 +1,172 @@
+// The PDF's layout, as a Pandoc template. Users' text arrives as JSON strings, so it is never read as Typst.
+#let data = json("document.json")
+#let masthead = data.masthead
+#let accent = rgb(masthead.style.accent)
+#let (ink, grey, light, tint, alert) = ("#1f2933", "#5b6773", "#dfe3e8", "#f3f5f7", "#a84300").map(rgb)
+#let (year, month, day) = masthead.date.split("-").map(int)
+
+#let shortened(words, most) = {
+  let letters = words.clusters()
+  if letters.len() > most { letters.slice(0, most - 1).join() + "…" } else { words }
+}
+#let stamp = if masthead.stamp != "" {
+  box(fill: alert, inset: (x: 5pt), outset: (y: 3pt), text(white, weight: "bold", tracking: 0.6pt, masthead.stamp))
+}
+
+#set document(
+  title: masthead.title + ": " + masthead.subject + ", " + masthead.date,
+  author: if masthead.style.organisation == "" { () } else { masthead.style.organisation },
+  date: datetime(year: year, month: month, day: day),
+)
+#set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 10pt, fill: ink, lang: "en", region: "GB")
+#set par(leading: 0.58em, spacing: 0.95em)
+#set page(
+  paper: if masthead.style.paper == "letter" { "us-letter" } else { "a4" },
+  margin: (x: if masthead.style.paper == "letter" { 0.9in } else { 0.784in }, top: 22mm, bottom: 20mm),
+  header: context {
+    set text(8.5pt, grey)
+    if here().page() > 1 [#shortened(masthead.title, 45) · #shortened(masthead.subject, 30) · #masthead.dateline]
+    h(1fr)
+    stamp
+  },
+  footer: context {
+    set text(8.5pt, grey)
+    shortened(masthead.style.organisation, 90)
+    h(1fr)
+    counter(page).display("1 / 1", both: true)
+  },
+)
+#show heading: set text(accent)
+#show heading.where(level: 1): it => block(
+  width: 100%, above: 24pt, below: 9pt, sticky: true, stroke: (top: 0.7pt + accent), inset: (top: 8pt),
+  text(15pt, it.body),
+)
+#show heading.where(level: 2): set text(11.5pt)
+#show heading.where(level: 2): set block(above: 15pt, below: 7pt)
+#show raw: set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 1.25em)
+#show link: set text(accent)
+#set terms(separator: [.#h(0.5em)], hanging-indent: 0pt, spacing: 0.75em)
+#show terms.item: it => par[#strong(it.term).#h(0.5em)#{ show block: inner => inner.body; it.description }]
+#let horizontalrule = line(length: 100%, stroke: 0.5pt + light)
+
+#let caption(part) = if part.caption != "" {
+  block(sticky: true, below: 5pt, text(9.5pt, weight: "bold", {
+    if part.label != "" { text(accent, part.label) + h(0.7em) }
+    part.caption
+  }))
+}
+#let note(part) = if part.note != "" { block(above: 5pt, text(8.5pt, grey, part.note)) }
+#let named(part, breakable, body) = [#block(width: 100%, above: 13pt, below: 13pt, breakable: breakable, body)#label(part.name)]
+
+#let chart(part) = named(part, false, {
+  caption(part)
+  block(above: 0pt, image(part.name + ".svg", width: 100%, alt: part.alt))
+  note(part)
+})
+
+#let data-table(part) = named(part, part.rows.len() > 12, {
+  let aligns = part.align.clusters()
+  let heads = if part.groups.len() > 0 { 2 } else { 1 }
+  let rule = 0.6pt + accent
+  let bold(words) = text(weight: "bold", words)
+  let laid-out(columns) = table(
+    columns: columns,
+    inset: (x: 4pt, y: 3.6pt),
+    align: (x, y) => (if aligns.at(x) == "r" { right } else { left }) + (if y < heads { bottom } else { top }),
+    stroke: (x, y) => if y >= heads { (bottom: 0.4pt + light) },
+    fill: (x, y) => if y >= heads and part.rows.at(y - heads).strong { tint },
+    table.header(
+      table.hline(stroke: rule),
+      ..part.groups.map(((words, span)) => table.cell(
+        colspan: span, align: center, inset: (x: 4pt, y: 0pt),
+        block(width: 100%, inset: (y: 3.6pt), stroke: if words != "" { (bottom: 0.4pt + grey) }, bold(words)),
+      )),
+      ..part.header.map(bold),
+      table.hline(stroke: rule),
+    ),
+    ..part.rows.map(row => if row.strong { row.cells.map(bold) } else { row.cells }).flatten(),
+  )
+  caption(part)
+  set text(if aligns.len() > 9 { 8.5pt } else { 9pt })
+  set par(leading: 0.45em)
+  // Each column gets its widest cell or header word; what is left goes to wrapping text, or is shared out.
+  block(above: 0pt, layout(space => {
+    let needs = range(aligns.len()).map(x => {
+      let cells = part.rows.map(row => row.cells.at(x)).sorted(key: cell => cell.len()).rev()
+      let texts = cells.slice(0, calc.min(3, cells.len())) + part.header.at(x).split(" ")
+      calc.max(..texts.map(words => measure(bold(words)).width)) + 8.5pt
+    })
+    let spare = (space.width - needs.sum()) / needs.len()
+    laid-out(if aligns.contains("w") {
+      aligns.map(align => if align == "w" { 1fr } else { auto })
+    } else {
+      needs.map(need => if spare >= 0pt { need + spare } else { need * (space.width / needs.sum()) })
+    })
+  }))
+  note(part)
+})
+
+#let on-page-one = state("on-page-one", false)
+#let lead(part) = context block(below: 10pt, if on-page-one.get() {
+  text(13.5pt, accent, weight: "bold", part.text)
+} else {
+  text(11.5pt, accent, part.text)
+})
+
+#let notice(part) = block(
+  width: 100%, fill: rgb("#fdf3ea"), stroke: (left: 2.5pt + alert), inset: (x: 9pt, y: 7pt), breakable: false,
+  stack(spacing: 0.75em, ..part.lines),
+)
+
+#let cards(part) = grid(
+  columns: (1fr,) * part.cards.len(), column-gutter: 8pt, fill: tint, inset: 9pt, stroke: (top: 1.5pt + accent),
+  ..part.cards.map(card => stack(
+    spacing: 6.5pt,
+    text(9.5pt, weight: "bold", card.label),
+    pad(y: 2pt, text(23pt, accent, weight: "bold", card.value)),
+    ..card.lines.map(line => text(9pt, line)),
+  )),
+)
+
+#let part(index) = {
+  let found = data.parts.at(index)
+  (chart: chart, table: data-table, lead: lead, notice: notice, cards: cards).at(found.kind)(found)
+}
+
+#let banner = block(width: 100%, below: 12pt, inset: (bottom: 9pt), stroke: (bottom: 2pt + accent), grid(
+  columns: (1fr, auto), column-gutter: 12pt, align: bottom,
+  stack(
+    spacing: 8pt,
+    ..if masthead.style.organisation != "" { (text(10.5pt, grey, masthead.style.organisation),) },
+    text(if masthead.title.len() > 45 { 16pt } else { 23pt }, accent, weight: "bold", masthead.title),
+    text(11pt)[#strong(masthead.subject) · #masthead.dateline],
+  ),
+  if data.logo != none { box(width: 42mm, align(right, image(data.logo, height: 14mm, fit: "contain", alt: "Logo"))) },
+))
+
+// On a day with much to say, page one is set a little smaller, so that it stays one page.
+#let page-one(body) = {
+  on-page-one.update(true)
+  place(hide(heading(outlined: false, bookmarked: true)[Summary]))
+  layout(space => {
+    let sheet(factor) = block(width: space.width / factor, banner + body)
+    let fits(factor) = measure(sheet(factor)).height * factor <= space.height
+    let factor = range(100, 50, step: -3).map(size => size / 100).find(fits)
+    if factor == none { banner + body } else { scale(factor * 100%, reflow: true, sheet(factor)) }
+  })
+  on-page-one.update(false)
+  pagebreak(weak: true)
+}
+
+#let contents() = {
+  show outline.entry: set block(above: 0.75em)
+  show outline.entry: it => { show link: set text(ink); it }
+  block(below: 9pt, text(15pt, accent, weight: "bold")[Contents])
+  outline(title: none, depth: 1)
+}
+
+$body$
+
+#if masthead.style.disclaimer != "" {
+  block(width: 100%, above: 18pt, inset: (top: 7pt), stroke: (top: 0.5pt + light), text(8.5pt, grey, masthead.style.disclaimer))
+}

@@ -1,0 +1,73 @@
+"""Read or render chapters on their own."""
+
+import html
+import subprocess
+from pathlib import Path
+
+import msgspec
+
+from analysis.analyse import analyse
+from analysis.context import Context
+from analysis.results import Results
+from report.document.compose import compose, printed_chapters
+from report.document.model import Cards, Chart, Lead, Notice, Table
+from report.figures.export import draw_chapter
+from report.quarto.install import find_quarto
+from report.quarto.render import render
+
+
+def results_of(source, *chapters):
+    """The results for some chapters, from Inputs or a Context, as they are read back from results.json."""
+    context = source if isinstance(source, Context) else Context(source)
+    return msgspec.json.decode(msgspec.json.encode(analyse(context, chapters)), type=Results)
+
+
+def altered(results, chapter, *, findings=None, values=None, tables=None):
+    """The same results with some of a chapter's entries replaced, to reach another branch of its prose."""
+    old = results.chapters[chapter]
+    new = msgspec.structs.replace(
+        old,
+        findings=old.findings | (findings or {}),
+        values=old.values | (values or {}),
+        tables=old.tables | (tables or {}),
+    )
+    return msgspec.structs.replace(results, chapters=results.chapters | {chapter: new})
+
+
+def _part_text(part):
+    match part:
+        case Table():
+            rows = [part.header, *(row.cells for row in part.rows)]
+            return " ".join([part.caption, *(f"| {' | '.join(cells)} |" for cells in rows), part.note])
+        case Chart():
+            return f"{part.caption} {part.alt} {part.note}"
+        case Lead():
+            return part.text
+        case Notice():
+            return " ".join(part.lines)
+        case Cards():
+            return " ".join(text for card in part.cards for text in (card.label, card.value, *card.lines))
+
+
+def words_of(document):
+    """All the words of a document on one line, without Quarto. Table rows read `| a | b |`."""
+    text = html.unescape(document.markdown)
+    for index, part in enumerate(document.parts):
+        text = text.replace(f"<!--part:{index}-->", _part_text(part))
+    return " ".join(text.split())
+
+
+def text_of(results):
+    return words_of(compose(results))
+
+
+def preview(results, folder):
+    """Write report.pdf, report.html and page-N.png into a folder."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    charts = {name: svg for each in printed_chapters(results) for name, svg in draw_chapter(results, each).items()}
+    for suffix, content in render(compose(results), lambda: charts, ["pdf", "html"], find_quarto()).items():
+        (folder / f"report.{suffix}").write_bytes(content)
+    for old in folder.glob("page-*.png"):
+        old.unlink()
+    subprocess.run(["pdftoppm", "-r", "70", "-png", folder / "report.pdf", folder / "page"], check=True)
