@@ -1,37 +1,98 @@
-"""The model on page one. Provisional: GJR volatility with an empirical tail, from closes alone."""
+"""The model on page one: a blended scale (see `volatility.blend`) times a Student t, with a zero mean.
+
+The tail's degrees of freedom are fixed. Its width is learned from the fit window and shrunk towards a prior.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Flags
+from analysis.arrays import Flags, Floats
+from analysis.forecast import ES_LEVEL, VAR_LEVELS
 from analysis.market import Market
-from analysis.models import gjr_fhs
-from analysis.models.protocol import Fitted, Period, Refit
-from analysis.volatility.distributions import Empirical
-from analysis.volatility.garch import filtered
+from analysis.models.protocol import FIT_DAYS, Distribution, Fitted, Period, Refit
+from analysis.volatility.blend import from_closes, running_means, with_implied
+from analysis.volatility.distributions import Either, Empirical, Scaled, Shape, StudentT
+from analysis.volatility.garch import Filtered, filtered
+from analysis.volatility.paths import t_shocks, total_returns
 from analysis.workshop import Workshop
 
 LABEL = "Headline"
 REFIT: Refit = "month"
+HORIZON = 10
+# The fit window must hold this many implied values before their scale is trusted.
+FEWEST_IMPLIED = 60
+
+
+def _wing(shape: Shape) -> float:
+    """The mean between the 1% and 5% quantiles: where VaR is read, and out of reach of a single crash."""
+    return float(0.05 * shape.tail_mean(0.05) - 0.01 * shape.tail_mean(0.01)) / 0.04
+
+
+@dataclass(frozen=True)
+class Tail:
+    shape: StudentT
+    prior_width: float  # counts as much as a full fit window
+
+    @cached_property
+    def _unit_wing(self) -> float:
+        return _wing(self.shape)
+
+    def width(self, residuals: Floats) -> float:
+        """The standard deviation of a return over its scale, as judged from the losses among the residuals."""
+        observed = _wing(Empirical(np.sort(residuals))) / self._unit_wing
+        observed = min(max(observed, self.prior_width / 2), self.prior_width * 2)  # for prices that barely trade
+        return (len(residuals) * observed + FIT_DAYS * self.prior_width) / (len(residuals) + FIT_DAYS)
+
+
+CLOSES_TAIL = Tail(StudentT(6), 1.31)
+IMPLIED_TAIL = Tail(StudentT(7), 1.35)
 
 
 def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    return gjr_fhs.forecast(market, periods, seed=seed, workshop=workshop)
+    runs = filtered(market, periods, workshop, asymmetric=True)
+    return [_fitted(market, period, run) for period, run in zip(periods, runs, strict=True)]
 
 
 def uses_implied(market: Market, period: Period) -> Flags:
-    """For each day of the period, whether its forecast draws on implied volatility."""
-    return np.zeros(period.stop - period.start, dtype=bool)
+    """For each close of the period: it has an implied value, and the fit window had enough to learn their scale."""
+    if market.implied is None or np.count_nonzero(market.implied[period.fit_window] > 0) < FEWEST_IMPLIED:
+        return np.zeros(period.stop - period.start, dtype=bool)
+    return market.implied[period.days] > 0
+
+
+def _fitted(market: Market, period: Period, run: Filtered) -> Fitted:
+    history, days = slice(period.fit_window.start, period.stop), slice(period.start - period.stop, None)
+    window = market.returns[period.fit_window]
+    scale = from_closes(run.volatility, running_means(market.returns[history]))
+    parameters = {"width": CLOSES_TAIL.width(window / scale[: len(window)])}
+    distribution: Distribution = Scaled(CLOSES_TAIL.shape, parameters["width"] * scale[days])
+
+    chosen = uses_implied(market, period)
+    if market.implied is not None and chosen.any():
+        implied = np.where(market.implied[history] > 0, market.implied[history], np.nan)
+        scale = with_implied(scale[1:], implied, len(window))
+        residuals = window[1:] / scale[: len(window) - 1]
+        parameters["implied_width"] = IMPLIED_TAIL.width(residuals[~np.isnan(residuals)])
+        informed = Scaled(IMPLIED_TAIL.shape, parameters["implied_width"] * scale[days])
+        distribution = informed if chosen.all() else Either(chosen, informed, distribution)
+    return Fitted(distribution, parameters, run.garch.failure)
 
 
 def ten_day(market: Market, period: Period, *, seed: int, workshop: Workshop) -> tuple[float, float]:
-    """VaR at 99% and ES at 97.5% of the log return over the ten days after the period's last close."""
+    """VaR at 99% and ES at 97.5% of the log return over the ten days after the period's last close.
+
+    The paths follow the closes-only model. Implied volatility is not simulated: it stretches every path by as much
+    as it stretches tomorrow's ES.
+    """
     (run,) = filtered(market, [period], workshop, asymmetric=True)
-    garch, variance, total = run.garch, run.ahead[-1] ** 2, np.zeros(20_000)
-    for shocks in np.random.default_rng(seed).choice(run.residuals, (10, len(total))):
-        errors = np.sqrt(variance) * shocks
-        total += garch.mu + errors
-        variance = garch.omega + (garch.alpha + garch.gamma * (errors < 0)) * errors**2 + garch.beta * variance
-    sample = Empirical(np.sort(total))
-    return -float(sample.quantiles(np.array([0.01]))[0]), -float(sample.tail_mean(0.025))
+    tomorrow = _fitted(market, period, run)
+    closes_only = _fitted(Market(market.dates, market.returns), period, run)
+    stretch = tomorrow.distribution.tail_mean(ES_LEVEL)[-1] / closes_only.distribution.tail_mean(ES_LEVEL)[-1]
+
+    means = [mean[-1] for mean in running_means(market.returns[period.fit_window.start : period.stop])]
+    shocks = closes_only.parameters["width"] * t_shocks(CLOSES_TAIL.shape.nu, HORIZON, seed)
+    totals = Empirical(np.sort(stretch * total_returns(run.garch, run.ahead[-1], means, shocks)))
+    return -float(totals.quantiles(np.array([VAR_LEVELS["var_99"]]))[0]), -float(totals.tail_mean(ES_LEVEL))

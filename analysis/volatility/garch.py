@@ -13,7 +13,7 @@ from analysis.arrays import Arrays, Floats
 from analysis.market import Market
 from analysis.models.protocol import Period
 from analysis.volatility.filters import LEAST_VOLATILITY, backcast
-from analysis.volatility.likelihood import loss, variances
+from analysis.volatility.likelihood import MU, TAIL, loss, variances
 from analysis.volatility.newton import Constraints, minimise
 from analysis.workshop import Workshop
 
@@ -25,6 +25,7 @@ FAILURES = (
     f"unchanged closes drove the fitted volatility to zero; {_IN_ITS_PLACE}",
 )
 _FITTED, _FLAT, _UNSETTLED, _COLLAPSED = range(4)
+_LEAST_RELATIVE_VARIANCE = 1e-4  # a volatility of a hundredth of the window's
 
 # On (mu, omega, alpha, gamma, beta, 1/nu), for returns scaled to unit variance. The last number is the bound.
 _LIMITS = np.array(
@@ -43,6 +44,9 @@ _CONSTRAINTS = {True: Constraints(_GJR[:, :6], _GJR[:, 6]), False: Constraints(_
 
 # (Reaction to news, persistence). The first also stands in for a failed fit.
 _STARTS = ((0.08, 0.98), (0.03, 0.995), (0.15, 0.95), (0.1, 0.7))
+# Where clustering adds little log-likelihood to a constant variance, there are often several peaks, far apart.
+_WEAK_CLUSTERING = 20.0
+_FURTHER_STARTS = ((0.01, 0.999), (0.08, 0.98), (0.15, 0.3))
 
 
 @dataclass(frozen=True)
@@ -74,23 +78,46 @@ class Garch:
         variance = variances(returns - self.mu, self.omega, self.alpha, self.gamma, self.beta, self.initial)
         return np.maximum(np.sqrt(variance), LEAST_VOLATILITY)
 
+    def next_variance(self, variance: Floats, returns: Floats) -> Floats:
+        """One step of many paths at once."""
+        errors = returns - self.mu
+        return self.omega + self.alpha * errors**2 + self.gamma * np.minimum(errors, 0) ** 2 + self.beta * variance
+
 
 def _start(reaction: float, persistence: float, asymmetric: bool) -> Floats:
     gamma = reaction if asymmetric else 0
     return np.array([0, 1 - persistence, reaction - gamma / 2, gamma, persistence - reaction, 1 / 6])
 
 
+def _peak(returns: Floats, initial: float, asymmetric: bool) -> Floats | None:
+    """The most likely point for returns of zero mean and unit variance, if a search settles."""
+    objective, constraints = partial(loss, returns, initial), _CONSTRAINTS[asymmetric]
+
+    def value(point: Floats) -> float:
+        return objective(point)[0]
+
+    first = minimise(objective, min((_start(*start, asymmetric) for start in _STARTS), key=value), constraints)
+    if first is not None and value(_without_clustering(first, returns, initial)) > value(first) + _WEAK_CLUSTERING:
+        return first
+    further = [minimise(objective, _start(*start, asymmetric), constraints) for start in _FURTHER_STARTS]
+    return min((point for point in (first, *further) if point is not None), key=value, default=None)
+
+
+def _variances(point: Floats, returns: Floats, initial: float) -> Floats:
+    mu, omega, alpha, gamma, beta, _ = point
+    return variances(returns - mu, omega, alpha, gamma, beta, initial)
+
+
+def _without_clustering(point: Floats, returns: Floats, initial: float) -> Floats:
+    return np.array([point[MU], _variances(point, returns, initial).mean(), 0, 0, 0, point[TAIL]])
+
+
 def _search(returns: Floats, initial: float, asymmetric: bool) -> tuple[Floats, int]:
-    """The best point for returns of zero mean and unit variance, and how the search ended."""
-    starts = [_start(*start, asymmetric) for start in _STARTS]
-    objective = partial(loss, returns, initial)
-    point = minimise(objective, min(starts, key=lambda start: objective(start)[0]), _CONSTRAINTS[asymmetric])
-    if point is None:
-        return starts[0], _UNSETTLED
-    point[2:5] = np.where(np.abs(point[2:5]) < 1e-12, 0, point[2:5])  # on a bound, but for rounding
-    if variances(returns - point[0], *point[1:5], initial).min() < 1e-4:
-        return starts[0], _COLLAPSED
-    return point, _FITTED
+    """The point to forecast with, and how the search ended."""
+    point = _peak(returns, initial, asymmetric)
+    if point is None or _variances(point, returns, initial).min() < _LEAST_RELATIVE_VARIANCE:
+        return _start(*_STARTS[0], asymmetric), _UNSETTLED if point is None else _COLLAPSED
+    return np.where(np.abs(point) < 1e-12, 0, point), _FITTED  # on a bound, but for rounding
 
 
 def fit_garch(returns: Floats, asymmetric: bool) -> Arrays:
