@@ -1,6 +1,6 @@
 """What the walk-forward gives: every model's forecasts on the same days."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -38,3 +38,4 @@ class Forecasts:
     base_rate: Floats  # the share of large losses in the fit window that ends on each day
     logistic_p_loss: Floats | None  # the study's regression, refitted monthly; None if it never could be fitted
     models: dict[str, Forecast]
+    logistic_failures: dict[Period, str] = field(default_factory=dict)  # why, and what was used in its place

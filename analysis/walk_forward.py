@@ -12,7 +12,7 @@ from analysis.arrays import Dates, Floats
 from analysis.errors import InputError
 from analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
 from analysis.market import Market
-from analysis.models import MODELS
+from analysis.models import MODELS, logistic
 from analysis.models.protocol import FIT_DAYS, Model, Period, Refit
 from analysis.settings import StudySettings
 from analysis.workshop import Workshop
@@ -66,13 +66,17 @@ def walk_forward(
 ) -> Forecasts:
     first = first_forecast_day(len(market.returns))
     models = {name: model_named(name) for name in names}
+    base_rate = trailing_base_rate(market.returns, study.loss_threshold)
+    months = periods_of(market.dates, logistic.REFIT)
+    logistic_p_loss, logistic_failures = logistic.p_loss(market, months, study.loss_threshold, base_rate, workshop)
     return Forecasts(
         first=first,
         dates=market.dates[first:],
         target_dates=np.append(market.dates[first + 1 :], np.datetime64(target_date)),
         realized=market.returns[first + 1 :],
-        base_rate=trailing_base_rate(market.returns, study.loss_threshold)[first:],
-        logistic_p_loss=None,
+        base_rate=base_rate[first:],
+        logistic_p_loss=logistic_p_loss,
+        logistic_failures=logistic_failures,
         models={
             name: run_model(model, market, periods_of(market.dates, model.REFIT), study, workshop)
             for name, model in models.items()

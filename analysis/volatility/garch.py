@@ -81,7 +81,8 @@ class Garch:
     def next_variance(self, variance: Floats, returns: Floats) -> Floats:
         """One step of many paths at once."""
         errors = returns - self.mu
-        return self.omega + self.alpha * errors**2 + self.gamma * np.minimum(errors, 0) ** 2 + self.beta * variance
+        news = self.alpha * errors**2 + self.gamma * np.minimum(errors, 0) ** 2
+        return np.asarray(self.omega + news + self.beta * variance)
 
 
 def _start(reaction: float, persistence: float, asymmetric: bool) -> Floats:
