@@ -7,6 +7,16 @@ from msgspec import Struct
 
 from analysis.settings import Settings
 
+# The calendars that know no holidays, with their days of the week; Monday is 0.
+WEEKS = {
+    "weekdays": frozenset(range(5)),
+    "every day": frozenset(range(7)),
+    "Sunday to Thursday": frozenset({6, 0, 1, 2, 3}),
+    "Sunday to Friday": frozenset({6, 0, 1, 2, 3, 4}),
+    "Monday to Saturday": frozenset(range(6)),
+    "Saturday to Wednesday": frozenset({5, 6, 0, 1, 2}),
+}
+
 
 class Prices(Struct, frozen=True):
     """Daily closes, oldest first, with no blank days."""

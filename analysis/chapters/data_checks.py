@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.arrays import Dates, Floats
 from analysis.context import Context
-from analysis.inputs import Inputs
+from analysis.inputs import WEEKS, Inputs
 from analysis.market import as_dates
 from analysis.results import Chapter
 from analysis.tables import chapter, table
@@ -27,7 +27,7 @@ def compute(context: Context) -> Chapter:
     inputs, market = context.inputs, context.market
     dates = as_dates(inputs.prices.dates)
     years = (inputs.prices.dates[-1] - inputs.prices.dates[0]).days / 365.25
-    hole_days = HOLE_WEEKDAYS if inputs.calendar == "weekdays" else HOLE_DAYS
+    hole_days = HOLE_WEEKDAYS if inputs.calendar in WEEKS and inputs.calendar != "every day" else HOLE_DAYS
     flags = sorted(jumps(market.dates, market.returns) + flats(dates, market.returns) + holes(dates, inputs, hole_days))
     columns = {name: [flag[index] for flag in flags] for index, name in enumerate(("date", "kind", "size"))}
     return chapter(
@@ -78,8 +78,8 @@ def flats(dates: Dates, returns: Floats) -> list[Flag]:
 
 def holes(dates: Dates, inputs: Inputs, fewest: int) -> list[Flag]:
     """Runs of trading days without a close, dated by the first day that is missing."""
-    week = "1111111" if inputs.calendar == "every day" else "1111100"
-    calendar = np.busdaycalendar(week, as_dates(inputs.holidays))
+    week = WEEKS.get(inputs.calendar, WEEKS["weekdays"])
+    calendar = np.busdaycalendar([day in week for day in range(7)], as_dates(inputs.holidays))
     first_missing = np.busday_offset(dates[:-1] + 1, 0, roll="forward", busdaycal=calendar)
     missing = np.busday_count(dates[:-1] + 1, dates[1:], busdaycal=calendar)
     return [(first_missing[gap], "hole", float(missing[gap])) for gap in np.flatnonzero(missing >= fewest)]

@@ -7,16 +7,9 @@ from datetime import date, timedelta
 from functools import cache
 
 from analysis.errors import InputError
+from analysis.inputs import WEEKS
 
 DAY = timedelta(1)
-WEEKS = {
-    "weekdays": frozenset(range(5)),
-    "every day": frozenset(range(7)),
-    "Sunday to Thursday": frozenset({6, 0, 1, 2, 3}),
-    "Sunday to Friday": frozenset({6, 0, 1, 2, 3, 4}),
-    "Monday to Saturday": frozenset(range(6)),
-    "Saturday to Wednesday": frozenset({5, 6, 0, 1, 2}),
-}
 EXCHANGE_OF_SERIES = {"SP500": "NYSE", "DEMO": "NYSE", "DJIA": "NYSE", "NIKKEI225": "Tokyo"}
 EXCHANGE_CODES = {"TOKYO": "XJPX"}
 RECENT_CLOSES = 750  # a calendar is judged on about three years: old rules are less well recorded
