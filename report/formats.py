@@ -11,10 +11,10 @@ MONTHS = (
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-def number(value: float | None, digits: int = 0, *, sign: bool = False) -> str:
+def number(value: float | None, digits: int = 0, *, sign: bool = False, scale: float = 1) -> str:
     if value is None:
         return UNDEFINED
-    return f"{value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
+    return f"{scale * value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
 
 
 def percent(value: float | None, digits: int = 1, *, sign: bool = False, unit: bool = True) -> str:
