@@ -30,6 +30,6 @@ def brier(happened: NDArray[np.bool_], probability: Floats) -> Floats:
 
 
 def gain(losses: Floats, benchmark: Floats) -> Floats:
-    """The share of the benchmark's mean loss that is saved, over the last axis. NaN where the benchmark lost nothing."""
+    """The share of the benchmark's mean loss that is saved, over the last axis. NaN if the benchmark lost nothing."""
     reference = benchmark.mean(axis=-1)
     return np.asarray(1 - losses.mean(axis=-1) / np.where(reference > 0, reference, np.nan))

@@ -1,0 +1,109 @@
+"""The record as issued: what earlier editions printed, scored apart from the backtest that is recomputed each day."""
+
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Arrays, Dates
+from analysis.backtests import traffic_light as light
+from analysis.backtests.scores import brier, hits, pinball
+from analysis.context import Context
+from analysis.forecast import VAR_LEVELS, Forecasts
+from analysis.inputs import Inputs
+from analysis.market import as_dates
+from analysis.results import Chapter, Table
+from analysis.tables import chapter, table, table_of_rows
+
+MEASURES = (*VAR_LEVELS, "es_975", "p_loss")
+# Half of the last digit that page one prints.
+VISIBLE_DIFFERENCE = 0.00005
+NOT_RECOMPUTED = "the walk-forward of this window starts later"
+
+
+def compute(context: Context) -> Chapter:
+    inputs, closes = context.inputs, as_dates(context.inputs.prices.dates)
+    record = scored_record(context, closes)
+    gaps = days_without_report(inputs, closes)
+    scored = len(record["date"])
+    findings = {"record": "scored" if scored else "none scored yet" if inputs.issued else "none issued yet"}
+    values: dict[str, Any] = {"issued": len(inputs.issued), "scored_days": scored, "missed_days": sum(gaps["days"])}
+    tables = {"days_without_report": gaps}
+    if inputs.issued:
+        values["first_issued"] = min(entry.date for entry in inputs.issued)
+    if scored:
+        again = recomputed(record, context.forecasts)
+        recent = hits(record["realized"], record["var_99"])[-light.RECENT_DAYS :]
+        values |= {"recent_days": len(recent), "recent_exceptions": recent.sum()} | differences(record, again)
+        findings |= {"zone": light.zone(int(recent.sum()), len(recent)), "recomputed": agreement(values)}
+        tables["issued_scores"] = issued_scores(record, again, context.study.loss_threshold)
+        tables["issued_forecasts"] = issued_forecasts(record, again)
+    return chapter(findings=findings, values=values, tables=tables, undefined={"largest_difference": NOT_RECOMPUTED})
+
+
+def scored_record(context: Context, closes: Dates) -> Arrays:
+    """Each entry with the return of the first close after it, which is not its target day if that was a holiday."""
+    first, last = context.inputs.prices.dates[0], context.inputs.prices.dates[-1]
+    entries = sorted((entry for entry in context.inputs.issued if first <= entry.date < last), key=lambda e: e.date)
+    dates = as_dates([entry.date for entry in entries])
+    outcome = np.searchsorted(closes, dates, side="right")
+    record = {"date": dates, "scored_on": closes[outcome], "realized": context.market.returns[outcome - 1]}
+    return record | {name: np.array([getattr(entry, name) for entry in entries]) for name in MEASURES}
+
+
+def recomputed(record: Arrays, forecasts: Forecasts) -> Arrays:
+    """This edition's headline forecasts of the same outcomes; NaN before its walk-forward starts."""
+    headline = forecasts.models["headline"]
+    rows = np.searchsorted(forecasts.target_dates, record["scored_on"])
+    known = forecasts.target_dates[rows] == record["scored_on"]
+    measures = headline.var | {"es_975": headline.es_975, "p_loss": headline.p_loss}
+    return record | {name: np.where(known, measures[name][rows], np.nan) for name in MEASURES}
+
+
+def differences(record: Arrays, again: Arrays) -> dict[str, Any]:
+    gaps = np.abs(record["var_99"] - again["var_99"])[np.isfinite(again["var_99"])]
+    return {
+        "compared_days": len(gaps),
+        "differing_days": (gaps >= VISIBLE_DIFFERENCE).sum(),
+        "largest_difference": gaps.max() if len(gaps) else None,
+    }
+
+
+def agreement(values: dict[str, Any]) -> str:
+    return "not compared" if not values["compared_days"] else "differs" if values["differing_days"] else "the same"
+
+
+def issued_scores(record: Arrays, again: Arrays, threshold: float) -> Table:
+    """All that was issued; then, so that like meets like, both records on the days that they share."""
+    shared = np.isfinite(again["var_99"])
+    rows = [{"record": "issued"} | scores(record, threshold)]
+    if shared.any() and not shared.all():
+        rows.append({"record": "issued, shared days"} | scores({k: v[shared] for k, v in record.items()}, threshold))
+    if shared.any():
+        rows.append({"record": "recomputed"} | scores({k: v[shared] for k, v in again.items()}, threshold))
+    return table_of_rows(rows, key="record")
+
+
+def scores(record: Arrays, threshold: float) -> dict[str, Any]:
+    realized = record["realized"]
+    return (
+        {"days": len(realized)}
+        | {name.replace("var", "exceptions"): hits(realized, record[name]).sum() for name in VAR_LEVELS}
+        | {"pinball": np.mean([pinball(realized, record[name], level) for name, level in VAR_LEVELS.items()])}
+        | {"brier": brier(realized < threshold, record["p_loss"]).mean()}
+    )
+
+
+def issued_forecasts(record: Arrays, again: Arrays) -> Table:
+    exceptions = hits(record["realized"], record["var_99"])
+    running = {"exception": exceptions, "exceptions_so_far": exceptions.cumsum(), "recomputed_var_99": again["var_99"]}
+    return table(record | running, key="date", undefined={"recomputed_var_99": NOT_RECOMPUTED})
+
+
+def days_without_report(inputs: Inputs, closes: Dates) -> Table:
+    """The runs of closes since the first issue that have no report of their own, newest first."""
+    issued = as_dates([entry.date for entry in inputs.issued])
+    missed = (closes > issued.min(initial=closes[-1])) & ~np.isin(closes, issued)
+    missed[-1] &= inputs.backfilled  # otherwise this edition is that day's report
+    edges = np.flatnonzero(np.diff(missed, prepend=False, append=False))
+    starts, stops = edges[::2][::-1], edges[1::2][::-1]
+    return table({"first": closes[starts], "last": closes[stops - 1], "days": stops - starts}, key="first")

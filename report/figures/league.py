@@ -1,0 +1,31 @@
+"""Each model's cumulative gain over the benchmark."""
+
+from matplotlib.figure import Figure
+
+from analysis.results import Results
+from report import formats
+from report.figures.kit import canvas, date_axis, days, label_lines, model_colour, numbers, percent_axis
+
+
+def cumulative_gain(results: Results) -> Figure:
+    chapter = results.chapters["league"]
+    paths, benchmark = chapter.tables["cumulative_gain"], str(chapter.values["benchmark"])
+    figure, (axes,) = canvas(2.3, right=1.5)
+    axes.axhline(0, color=model_colour(results, benchmark), linewidth=0.8)
+    labels = [(0.0, results.models[benchmark], model_colour(results, benchmark))]
+    for model in dict.fromkeys(paths["model"]):
+        path, colour, headline = paths.where(model=model), model_colour(results, model), model == "headline"
+        axes.plot(days(path["date"]), path["gain"], color=colour, lw=1.6 if headline else 0.8, zorder=2 + headline)
+        end = path["gain"][-1]
+        labels.append((end, f"{results.models[model]} {formats.percent(end, sign=True)}", colour))
+    if chapter.tables["off_chart"].rows:
+        floor, top = numbers([chapter.values["chart_floor"], max(0, *paths["gain"])])
+        axes.set_ylim(floor - 0.03 * (top - floor), top + 0.05 * (top - floor))
+    axes.set_title(f"Pinball loss saved so far, as a share of the total of {results.models[benchmark]}")
+    date_axis(axes)
+    percent_axis(axes)
+    label_lines(axes, labels)
+    return figure
+
+
+FIGURES = {"cumulative-gain": cumulative_gain}

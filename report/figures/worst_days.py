@@ -1,0 +1,24 @@
+"""How far the price stood below its earlier high."""
+
+from matplotlib.figure import Figure
+
+from analysis.results import Results
+from report.figures import kit
+from report.figures.kit import canvas, date_axis, days, numbers, percent_axis
+
+
+def below_peak(results: Results) -> Figure | None:
+    tables = results.chapters["worst_days"].tables
+    if "drawdowns" not in tables:
+        return None
+    line, falls = tables["below_peak"], tables["drawdowns"]
+    figure, (axes,) = canvas(1.3)
+    axes.plot(days(line["date"]), -numbers(line["depth"]), color=kit.BLUE, linewidth=0.7)
+    axes.plot(days(falls["trough"]), -numbers(falls["depth"]), "o", color=kit.RED)
+    axes.set_title("Close against its highest so far")
+    date_axis(axes)
+    percent_axis(axes, most=4)
+    return figure
+
+
+FIGURES = {"below-peak": below_peak}
