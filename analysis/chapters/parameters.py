@@ -1,0 +1,88 @@
+"""The fitted parameters over time, and every fit that failed."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.context import Context
+from analysis.results import Chapter, Table
+from analysis.tables import chapter, table
+
+# From here on, a shock takes years to halve.
+LASTING_PERSISTENCE = 0.999
+
+
+class Failure(NamedTuple):
+    model: str
+    date: np.datetime64
+    failure: str
+
+
+def compute(context: Context) -> Chapter:
+    models, failures = context.forecasts.models, failed_fits(context)
+    latest = models["gjr_t"].fits[-1].parameters
+    lasting = latest["persistence"] >= LASTING_PERSISTENCE
+    behind_today = "failed" if models["headline"].fits[-1].failure else "fitted"
+    return chapter(
+        findings={"fits": "some failed" if failures else "none failed", "headline_fit": behind_today},
+        values={
+            "failed_fits": len(failures),
+            "last_fit": context.market.dates[models["gjr_t"].periods[-1].fit_at],
+            "persistence": latest["persistence"],
+            "half_life": None if lasting else half_life(latest["persistence"]),
+            "nu": latest["nu"],
+        },
+        tables={
+            "parameters": parameters(context),
+            "failed_fits": table(
+                {name: [getattr(each, name) for each in failures] for name in Failure._fields}, key=("model", "date")
+            ),
+            "failure_kinds": failure_kinds(failures),
+        },
+        undefined={"half_life": "persistence is so near one that a shock does not fade"},
+    )
+
+
+def half_life(persistence: float) -> float:
+    """The days in which a shock to the variance is expected to halve."""
+    return float(np.log(0.5) / np.log(persistence)) if persistence > 0 else 0.0
+
+
+def parameters(context: Context) -> Table:
+    cells = [
+        (model, period.fit_at, name, value)
+        for model, forecast in context.forecasts.models.items()
+        for period, fit in zip(forecast.periods, forecast.fits, strict=True)
+        for name, value in fit.parameters.items()
+    ]
+    models, days, names, values = zip(*cells, strict=True)
+    columns = {"model": models, "date": context.market.dates[list(days)], "parameter": names, "value": values}
+    return table(columns, key=("model", "date", "parameter"))
+
+
+def failed_fits(context: Context) -> list[Failure]:
+    forecasts, dates = context.forecasts, context.market.dates
+    failures = [
+        Failure(model, dates[period.fit_at], fit.failure)
+        for model, forecast in forecasts.models.items()
+        for period, fit in zip(forecast.periods, forecast.fits, strict=True)
+        if fit.failure
+    ]
+    return failures + [
+        Failure("logistic", dates[period.fit_at], failure) for period, failure in forecasts.logistic_failures.items()
+    ]
+
+
+def failure_kinds(failures: list[Failure]) -> Table:
+    """One row for each model and cause, so that the page stays short however many fits failed."""
+    dates: dict[tuple[str, str], list[np.datetime64]] = {}
+    for each in failures:
+        dates.setdefault((each.model, each.failure), []).append(each.date)
+    columns = {
+        "model": [model for model, _ in dates],
+        "failure": [failure for _, failure in dates],
+        "fits": [len(days) for days in dates.values()],
+        "first": [days[0] for days in dates.values()],
+        "last": [days[-1] for days in dates.values()],
+    }
+    return table(columns, key=("model", "failure"), export=False)

@@ -1,0 +1,59 @@
+"""The fitted parameters over time."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from analysis.results import Results, Table
+from report.figures.kit import canvas, date_axis, days, label_lines, model_colour, value_axis
+
+# Each panel's title, and its lines as (model, parameter, label, line style).
+Line = tuple[str, str, str, str]
+PANELS: dict[str, list[Line]] = {
+    "Persistence": [("garch_t", "persistence", "GARCH-t", "--"), ("gjr_t", "persistence", "GJR-t", "-")],
+    "Reaction to a move": [
+        ("garch_t", "alpha", "GARCH-t, any", "--"),
+        ("gjr_t", "alpha", "GJR-t, any", ":"),
+        ("gjr_t", "gamma", "GJR-t, falls", "-"),
+    ],
+    "Degrees of freedom (fewer: heavier tails)": [("garch_t", "nu", "GARCH-t", "--"), ("gjr_t", "nu", "GJR-t", "-")],
+    "Width of the headline model's tail": [
+        ("headline", "width", "Closes only", "--"),
+        ("headline", "implied_width", "With implied", "-"),
+    ],
+}
+# Beyond this a t is all but normal, and one such fit would flatten the rest of the line.
+MOST_DEGREES = 30
+
+
+def parameters(results: Results) -> Figure:
+    fitted = results.chapters["parameters"].tables["parameters"]
+    figure, panels = canvas(3.3, (1, 1), 2, right=0.85, gap=0.55)
+    for index, (axes, (title, lines)) in enumerate(zip(panels, PANELS.items(), strict=True)):
+        _leave_room_for_labels(axes, index % 2)
+        axes.set_title(title)
+        _draw(axes, results, fitted, lines)
+    return figure
+
+
+def _leave_room_for_labels(axes: Axes, column: int) -> None:
+    box = axes.get_position()
+    axes.set_position((box.x0 + 0.045 * column, box.y0, box.width - 0.045, box.height))
+
+
+def _draw(axes: Axes, results: Results, fitted: Table, lines: list[Line]) -> None:
+    """Each value holds until the next refit, and the last until the day forecast."""
+    labels = []
+    for model, parameter, label, style in lines:
+        line = fitted.where(model=model, parameter=parameter)
+        values = [min(value, MOST_DEGREES) for value in line["value"]] if parameter == "nu" else line["value"]
+        if values:
+            colour = model_colour(results, model)
+            dates = days([*line["date"], results.target_date])
+            axes.plot(dates, [*values, values[-1]], style, color=colour, drawstyle="steps-post")
+            labels.append((values[-1], label, colour))
+    date_axis(axes, most=4)
+    value_axis(axes, most=4)
+    label_lines(axes, labels)
+
+
+FIGURES = {"parameters-chart": parameters}
