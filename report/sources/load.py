@@ -1,31 +1,112 @@
 """Load the histories that the `[data]` settings ask for."""
 
-from datetime import date
+import logging
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from analysis.inputs import Prices, Source
+from analysis.inputs import Panel, Prices, Source
+from analysis.settings import Settings
+from report import clock
 from report.errors import RunError
-from report.sources import demo
-from report.sources.fred import Fred
-from report.sources.request import DataSettings
+from report.sources import demo, history
+from report.sources.files.read import read_implied, read_panel, read_prices
+from report.sources.fred import KNOWN, Fred
+from report.sources.fred_replies import Reply
+from report.sources.history import History
+from report.sources.request import DataSettings, is_fred_id
 from report.sources.series import Loaded, Series
-from report.sources.window import inputs_at
+from report.sources.units import check_price_level
+from report.sources.window import inputs_at, usual_start, window_of
 
 __all__ = ["Fred", "Loaded", "inputs_at", "load"]
 
+log = logging.getLogger(__name__)
+
+SHORT_BY = timedelta(31)
+
 
 def load(data: DataSettings, fred: Fred, history_folder: Path, as_of: date | None) -> Loaded:
-    implied = _file(data.implied) if data.implied and not data.from_fred else None
+    """Read or fetch the whole histories. What FRED sent is stored only if the window at `as_of` is accepted."""
+    fetches = _Fetches(fred, history_folder, clock.now())
+    panel, panel_source = _panel(data)
+    closes = _closes(data, fetches)
+    loaded = Loaded(data=data, closes=closes, implied=_implied(data, fetches), panel=panel, panel_source=panel_source)
+    if fetches.unsaved:
+        inputs_at(loaded, as_of, Settings())
+        fetches.save()
+    _warn_if_short(loaded, as_of)
+    return loaded
+
+
+class _Fetches:
+    """FRED's replies merged with the stored histories, in memory until `save`."""
+
+    def __init__(self, fred: Fred, folder: Path, now: datetime) -> None:
+        self.fred, self.folder, self.now = fred, folder, now
+        self.unsaved: dict[str, Reply] = {}
+
+    def fetch(self, series: str) -> History:
+        reply = self.fred.fetch(series)
+        stored = history.read(self.folder, series)
+        merged = history.merged(stored, reply, self.now)
+        if merged != stored:
+            self.unsaved[series] = reply
+        return merged
+
+    def save(self) -> None:
+        for series, reply in self.unsaved.items():
+            history.record(self.folder, series, reply, self.now)
+
+
+def _closes(data: DataSettings, fetches: _Fetches) -> Series:
+    if data.prices is not None:
+        return read_prices(Path(data.prices), data)
     if data.demo:
-        return Loaded(data=data, closes=demo.demo_closes(), panel=demo.demo_panel(), panel_source=demo.PANEL_SOURCE)
-    if data.prices is None:
-        raise RunError("FRED cannot be fetched yet")
-    return Loaded(data=data, closes=_file(data.prices), implied=implied)
+        return demo.demo_closes()
+    try:
+        seen = fetches.fetch(data.name)
+    except RunError as error:
+        raise RunError(f"{error}. {fetches.fred.advice}") from None
+    check_price_level(data.name, seen.units)
+    return _series_of(seen)
 
 
-def _file(name: str) -> Series:
-    header, *rows = (line.split(",") for line in Path(name).read_text().splitlines())
-    kept = {date.fromisoformat(day): float(close) for day, close in rows if close not in ("", ".")}
-    return Series(
-        Source(kind="file", name=Path(name).name, column=header[1]), Prices(tuple(kept), tuple(kept.values()))
-    )
+def _implied(data: DataSettings, fetches: _Fetches) -> Series | None:
+    if data.implied is None:
+        return None
+    if not is_fred_id(data.implied):
+        return read_implied(Path(data.implied), data)
+    series = data.implied.upper()
+    try:
+        return _series_of(fetches.fetch(series))
+    except RunError as error:
+        stored = history.read(fetches.folder, series)
+        if not stored.closes:
+            raise RunError(f"{error}, and none is stored. Try again, or give --implied-vol a file or none") from None
+        log.warning("%s. Using the stored values, which end on %s", error, stored.closes[-1].day)
+        return _series_of(stored)
+
+
+def _panel(data: DataSettings) -> tuple[Panel | None, Source | None]:
+    if data.panel is not None:
+        return read_panel(Path(data.panel), data), Source(kind="file", name=Path(data.panel).name)
+    return (demo.demo_panel(), demo.PANEL_SOURCE) if data.demo else (None, None)
+
+
+def _series_of(seen: History) -> Series:
+    title, owner = KNOWN.get(seen.series, (seen.title, ""))
+    kept = [(close.day, close.close, close.first_seen) for close in seen.closes if close.close is not None]
+    dates, closes, moments = zip(*kept, strict=True)
+    days = {moment: clock.new_york_date(moment) for moment in set(moments)}
+    source = Source(kind="fred", name=seen.series, title=title, owner=owner)
+    return Series(source, Prices(dates, closes), tuple(map(days.__getitem__, moments)))
+
+
+def _warn_if_short(loaded: Loaded, as_of: date | None) -> None:
+    dates = window_of(loaded.closes, loaded.data.start, as_of).dates
+    expected = loaded.data.start or usual_start(dates[-1])
+    if dates[0] - expected > SHORT_BY:
+        log.warning(
+            "The window is shorter than expected: %s starts on %s, not %s, and has %d closes",
+            *(loaded.data.name, dates[0], expected, len(dates)),
+        )

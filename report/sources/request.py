@@ -2,7 +2,9 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
 from msgspec import Meta
 
@@ -17,6 +19,13 @@ DecimalMark = Literal["point", "comma"]
 def is_fred_id(text: str) -> bool:
     """Whether the text has the form of a FRED id. A path has a dot or a slash in it."""
     return re.fullmatch(r"[A-Za-z0-9_]{1,60}", text) is not None
+
+
+def _check_known(option: str, name: str, look_up: Callable[[str], object], example: str) -> None:
+    try:
+        look_up(name)
+    except (LookupError, ValueError, OSError):
+        raise ValueError(f"{option} {name!r} is unknown; give a name such as {example}") from None
 
 
 class DataSettings(Section, frozen=True, kw_only=True):
@@ -43,6 +52,11 @@ class DataSettings(Section, frozen=True, kw_only=True):
         Name | None, Meta(description="Encoding of text files that are not Unicode or Windows-1252, such as cp932")
     ] = None
     sheet: Annotated[Name | None, Meta(description="Sheet of the prices workbook, where several hold dates")] = None
+    implied_sheet: Annotated[Name | None, Meta(description="Sheet of the implied-volatility workbook")] = None
+    panel_sheet: Annotated[Name | None, Meta(description="Sheet of the panel workbook")] = None
+    timezone: Annotated[
+        Name | None, Meta(description="The exchange's zone, such as Asia/Tokyo, for timestamps written in another")
+    ] = None
     calendar: Annotated[
         Name | None, Meta(description="Trading days: an exchange's code such as NYSE or XLON, weekdays, or every day")
     ] = None
@@ -57,6 +71,10 @@ class DataSettings(Section, frozen=True, kw_only=True):
             raise ValueError("--demo is always the series DEMO, so it cannot be used with --series")
         if self.prices is None and (self.column or self.sheet):
             raise ValueError("--column and --sheet choose within a file, so they need --prices")
+        if self.encoding is not None:
+            _check_known("--encoding", self.encoding, "".encode, "cp1251")
+        if self.timezone is not None:
+            _check_known("--timezone", self.timezone, ZoneInfo, "Asia/Tokyo")
 
     @property
     def from_fred(self) -> bool:

@@ -1,0 +1,88 @@
+"""Which columns hold the closes."""
+
+import re
+
+from analysis.errors import InputError
+from report.sources.files.cells import shown
+from report.sources.files.numbers import is_number
+from report.sources.files.table import Column
+from report.sources.files.words import Role, role_of, subject_of
+
+
+def price_column(columns: list[Column], wanted: str | None, option: str) -> Column:
+    """The column asked for; else the adjusted close, the close, the price, or the only one left."""
+    if wanted is not None:
+        return _named(columns, wanted, option)
+    usable = [column for column in columns if _may_hold_prices(column)]
+    best = _best(usable)
+    role = role_of(best[0].heading)
+    if role == Role.CHANGE:
+        raise InputError(f"{shown(best[0].name)} is a column of returns or rates; closing prices are needed")
+    if role == Role.OTHER:
+        raise InputError(f"it has no column of closes; to read another, choose with {option} from {_listed(usable)}")
+    # "VIX Close" beside "SP500" names a close, but perhaps not that of the series.
+    subjects = {subject_of(column.heading) for column in usable if role_of(column.heading) <= Role.UNKNOWN}
+    if len(best) > 1 or (subject_of(best[0].heading) and len(subjects) > 1):
+        raise InputError(f"which column holds the closes cannot be told; choose with {option} from {_listed(usable)}")
+    return best[0]
+
+
+def asset_columns(columns: list[Column]) -> dict[str, Column]:
+    """A panel's columns by asset: all of them, or the closes where each asset has several."""
+    usable = [column for column in columns if _may_hold_prices(column)]
+    best = _best(usable)
+    if len(best) > 1 and role_of(best[0].heading) <= Role.PRICE:
+        assets = [(subject_of(column.heading) or column.name, column) for column in best]
+    elif {"open", "high"} <= {column.heading.lower() for column in usable} or len(usable) < 2:
+        raise InputError("it holds one asset, but --panel needs a column of closes for each of several")
+    else:
+        assets = [(column.name, column) for column in usable]
+    found: dict[str, Column] = {}
+    for name, column in assets:
+        if found.setdefault(name, column) is not column:
+            raise InputError(f"columns {found[name].number} and {column.number} are both named {shown(name)}")
+    return found
+
+
+def ticker_column(columns: list[Column]) -> Column | None:
+    """The column that names the asset, in a panel with one row for each asset and day."""
+    names = r"ticker|symbol|asset|name|security|stock|isin|code|permno"
+    found = (column for column in columns if re.fullmatch(names, column.heading, re.IGNORECASE))
+    return next((column for column in found if 1 < len(set(column.cells)) <= len(column.cells) / 2), None)
+
+
+def _best(columns: list[Column]) -> list[Column]:
+    if not columns:
+        raise InputError("it has dates but no column of prices")
+    role = min(role_of(column.heading) for column in columns)
+    return [column for column in columns if role_of(column.heading) == role]
+
+
+def _may_hold_prices(column: Column) -> bool:
+    if role_of(column.heading) in (Role.ADJUSTED, Role.CLOSE):
+        return True
+    return any(is_number(cell.rstrip("%")) for cell in dict.fromkeys(column.cells)) and not _counts_rows(column)
+
+
+def _counts_rows(column: Column) -> bool:
+    unnamed = re.fullmatch(r"|unnamed: 0|index|id|row|#|n[or]?\.?", column.heading, re.IGNORECASE)
+    return bool(unnamed) and column.number == 1 and all(map(str.isdecimal, column.cells))
+
+
+def _named(columns: list[Column], wanted: str, option: str) -> Column:
+    found = (
+        [column for column in columns if column.heading == wanted]
+        or [column for column in columns if column.heading.casefold() == wanted.strip().casefold()]
+        or [column for column in columns if str(column.number) == wanted]
+    )
+    if len(found) > 1:
+        numbers = " or ".join(str(column.number) for column in found[:12])
+        raise InputError(f"several columns are named {shown(wanted)}; give {option} {numbers}")
+    if not found:
+        raise InputError(f"it has no values in a column {shown(wanted)}; choose with {option} from {_listed(columns)}")
+    return found[0]
+
+
+def _listed(columns: list[Column]) -> str:
+    names = [shown(column.heading) if column.heading else str(column.number) for column in columns]
+    return ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")

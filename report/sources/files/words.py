@@ -1,0 +1,79 @@
+"""What the headings of price files mean, in the languages that such files come in."""
+
+import re
+import unicodedata
+from enum import IntEnum
+
+
+def plain(text: str) -> str:
+    """Lower case without accents."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(plain(text).split())
+
+
+DATE = _words(
+    "date dates day datetime time timestamp datum data fecha dato päivä tarih дата 日付 日期 年月日 날짜 일자"
+)
+CLOSE = _words(
+    "close closing adjclose schluss schlusskurs clôture fermeture cierre chiusura fechamento fecho slot slotkoers "
+    "zamknięcie slutkurs stängningskurs sluttkurs lukkekurs kapan\u0131ş закрытие закрытия 終値 收盘 收盘价 收盤價 종가"
+)
+ADJUSTED = _words(
+    "adj adjusted adjclose bereinigt bereinigter ajusté ajustée ajustado aggiustata rettificata 調整後終値"
+)
+PRICE = _words(
+    "price last value level nav settle settlement kurs preis zuletzt letzter wert dernier cours prix valeur último "
+    "precio preço valor prezzo koers laatste senaste ostatnio цена"
+)
+FILLER = _words("px de di du da del index daily official usd eur gbp jpy chf cad aud")
+NOT_CLOSE = _words(
+    "open opening high low volume vol turnover bid ask prev previous prior dividend dividends split splits factor "
+    "erster eröffnung eröffnungskurs hoch tief volumen umsatz vortag ouverture ouv haut bas apertura abertura máximo "
+    "mínimo máxima mínima massimo max min hoog laag otwarcie najwyższy najniższy wolumen"
+)
+CHANGE = _words(
+    "% return returns ret logret logreturn change chg pct percent yield rendite veränderung variation var rendement "
+    "variación variação rendimiento"
+)
+
+
+class Role(IntEnum):
+    """What a column holds. The lowest is the best to read."""
+
+    ADJUSTED = 0
+    CLOSE = 1
+    PRICE = 2
+    UNKNOWN = 3
+    OTHER = 4
+    CHANGE = 5
+
+
+def words_of(heading: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+|%", plain(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading))))
+
+
+def names_a_date(heading: str) -> bool:
+    return bool(words_of(heading) & DATE)
+
+
+def role_of(heading: str) -> Role:
+    words = words_of(heading)
+    if words & CHANGE and not {"total", "return"} <= words:
+        return Role.CHANGE
+    if words & NOT_CLOSE:
+        return Role.OTHER
+    if words & ADJUSTED and "not" not in words:
+        return Role.ADJUSTED
+    if words & CLOSE:
+        return Role.CLOSE
+    return Role.PRICE if words & PRICE else Role.UNKNOWN
+
+
+def subject_of(heading: str) -> str:
+    """What is left of a heading without its words for a price: the AAPL of "AAPL Adj Close"."""
+    known = CLOSE | ADJUSTED | PRICE | FILLER
+    rest = re.sub(r"[^\W\d_]+", lambda word: "" if words_of(word[0]) <= known else word[0], heading)
+    return rest.strip(" ._-/*,:()[]<>'\"$€£¥")
