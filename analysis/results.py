@@ -69,3 +69,8 @@ class Results(Struct, frozen=True, kw_only=True):
     settings: Settings
     models: Annotated[dict[str, str], Meta(description="Each forecasting model's label, by its name")]
     chapters: dict[str, Chapter]
+
+
+def all_findings(chapters: dict[str, Chapter]) -> dict[str, str]:
+    """Every conclusion, by "chapter.finding"."""
+    return {f"{name}.{key}": word for name, chapter in chapters.items() for key, word in chapter.findings.items()}

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from analysis.errors import InputError
+
 
 class Exit(IntEnum):
     DONE = 0
@@ -12,3 +14,17 @@ class Exit(IntEnum):
 
 class RunError(Exception):
     """The input was fine but the work failed. The message names the cause and what to do next."""
+
+
+# Anything else is a fault of riskbrief's own, and keeps its traceback.
+EXPECTED = (InputError, RunError, OSError)
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"
+
+
+def exit_status(error: BaseException) -> Exit:
+    return Exit.WRONG_INPUT if isinstance(error, InputError) else Exit.FAILED

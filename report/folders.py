@@ -12,6 +12,8 @@ from platformdirs import user_cache_path
 
 from report.errors import RunError
 
+TEMPLATES = Path(__file__).parent.parent / "templates"
+
 
 def _candidates() -> Iterator[Path]:
     with suppress(RuntimeError):

@@ -2,8 +2,6 @@
 
 import string
 from collections.abc import Mapping
-from importlib.resources import files
-from pathlib import Path
 from typing import Literal
 
 from jinja2 import ChoiceLoader, DictLoader, FileSystemLoader, StrictUndefined
@@ -12,8 +10,7 @@ from markupsafe import Markup
 
 from report import formats
 from report.document.parts import as_text
-
-TEMPLATES = Path(str(files("templates")))
+from report.folders import TEMPLATES
 
 # As numeric entities, punctuation means nothing to Markdown, to Quarto's shortcodes, to Typst or to HTML.
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in string.punctuation}

@@ -54,9 +54,16 @@ class Notice(Part):
     lines: list[str]
 
 
+class Facts(Part):
+    """Short statements, each under a label."""
+
+    facts: list[tuple[str, str]]
+
+
 class Card(Struct):
     label: str
     value: str
+    amount: str  # the value in money, if any
     lines: list[str]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from report.document.model import Card, Cards, Chart, Lead, Notice, Part, Row, Table
+from report.document.model import Card, Cards, Chart, Facts, Lead, Notice, Part, Row, Table
 from report.errors import RunError
 
 _REFERENCE = re.compile("\0([^\0]*)\0")
@@ -25,7 +25,16 @@ class Parts:
         self.labels: dict[str, str] = {}
 
     def functions(self) -> dict[str, Callable[..., Any]]:
-        return {call.__name__: call for call in (self.chart, self.table, self.lead, self.notice, self.cards, self.ref)}
+        calls: list[Callable[..., Any]] = [
+            self.chart,
+            self.table,
+            self.lead,
+            self.notice,
+            self.facts,
+            self.cards,
+            self.ref,
+        ]
+        return {call.__name__: call for call in calls}
 
     def _place(self, part: Part) -> Markup:
         self.parts.append(part)
@@ -84,10 +93,15 @@ class Parts:
     def notice(self, *lines: str) -> Markup:
         return self._place(Notice([as_text(line) for line in lines]))
 
+    def facts(self, facts: Sequence[Sequence[str]]) -> Markup:
+        return self._place(Facts([(as_text(label), as_text(text)) for label, text in facts]))
+
     def cards(self, cards: Sequence[Sequence[str]]) -> Markup:
-        """Each card is a label, a value, and any lines to go under them."""
+        """Each card is a label, a value, a sum of money or "", and any lines to go under them."""
         texts = [[as_text(text) for text in card] for card in cards]
-        return self._place(Cards([Card(label, value, lines) for label, value, *lines in texts]))
+        return self._place(
+            Cards([Card(label, value, amount, [*filter(None, lines)]) for label, value, amount, *lines in texts])
+        )
 
     def ref(self, name: str) -> Markup:
         """A link to a chart or table, which may come later: `resolve` fills it in."""

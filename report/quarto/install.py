@@ -8,10 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
-
 from analysis.errors import InputError
 from report.errors import RunError
+from report.files import locked
 from report.folders import tools_folder
 
 log = logging.getLogger(__name__)
@@ -73,7 +72,7 @@ def _pinned() -> Quarto:
     prefix = tools_folder() / f"quarto-{PINNED}"
     complete = prefix / ".complete"
     if not complete.exists():
-        with FileLock(f"{prefix}.lock"):
+        with locked(Path(f"{prefix}.lock")):
             if not complete.exists():
                 _install(prefix)
                 complete.touch()

@@ -10,7 +10,7 @@ from analysis.analyse import analyse
 from analysis.context import Context
 from analysis.results import Results
 from report.document.compose import compose, printed_chapters
-from report.document.model import Cards, Chart, Lead, Notice, Table
+from report.document.model import Cards, Chart, Facts, Lead, Notice, Table
 from report.figures.export import draw_chapter
 from report.quarto.install import find_quarto
 from report.quarto.render import render
@@ -45,8 +45,10 @@ def _part_text(part):
             return part.text
         case Notice():
             return " ".join(part.lines)
+        case Facts():
+            return " ".join(f"{label}: {text}" for label, text in part.facts)
         case Cards():
-            return " ".join(text for card in part.cards for text in (card.label, card.value, *card.lines))
+            return " ".join(text for card in part.cards for text in (card.label, card.value, card.amount, *card.lines))
 
 
 def words_of(document):

@@ -118,19 +118,25 @@
   stack(spacing: 0.75em, ..part.lines),
 )
 
+#let facts(part) = grid(
+  columns: (29mm, 1fr), row-gutter: 0.95em,
+  ..part.facts.map(((label, words)) => (text(accent, weight: "bold", label), words)).flatten(),
+)
+
 #let cards(part) = grid(
   columns: (1fr,) * part.cards.len(), column-gutter: 8pt, fill: tint, inset: 9pt, stroke: (top: 1.5pt + accent),
   ..part.cards.map(card => stack(
     spacing: 6.5pt,
     text(9.5pt, weight: "bold", card.label),
     pad(y: 2pt, text(23pt, accent, weight: "bold", card.value)),
+    ..if card.amount != "" { (text(11pt, accent, weight: "bold", card.amount),) },
     ..card.lines.map(line => text(9pt, line)),
   )),
 )
 
 #let part(index) = {
   let found = data.parts.at(index)
-  (chart: chart, table: data-table, lead: lead, notice: notice, cards: cards).at(found.kind)(found)
+  (chart: chart, table: data-table, lead: lead, notice: notice, facts: facts, cards: cards).at(found.kind)(found)
 }
 
 #let banner = block(width: 100%, below: 12pt, inset: (bottom: 9pt), stroke: (bottom: 2pt + accent), grid(

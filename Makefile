@@ -1,0 +1,64 @@
+# Every target sets up what it needs. Pass options to riskbrief as ARGS="--series DJIA".
+PYTHON ?= python3
+BIN := .venv/bin
+RISKBRIEF := $(BIN)/riskbrief
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
+SOURCES := $(shell find analysis report -name '*.py')
+
+# `make report send` must still mail the good series when one has failed.
+MAKEFLAGS += --keep-going --no-print-directory
+.NOTPARALLEL:
+.PHONY: setup demo report send diff test lint bench wheel lock
+
+setup: .venv/.quarto .venv/.bytecode
+
+demo: setup .venv/.extra-demo
+	@$(RISKBRIEF) build --demo --as-of 2022-12-27 $(ARGS)
+	@$(RISKBRIEF) build --demo $(ARGS)
+	@$(RISKBRIEF) diff --series DEMO --formats html,pdf $(ARGS)
+
+report: setup
+	@$(RISKBRIEF) build $(ARGS)
+
+send diff: setup
+	@$(RISKBRIEF) $@ $(ARGS)
+
+test: setup .venv/.extra-dev
+	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+
+lint: .venv/.extra-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: setup .venv/.extra-bench
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+wheel: .venv/.extra-dev
+	$(BIN)/python -m build --wheel
+
+lock:
+	uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \
+		pyproject.toml --output-file requirements.lock
+
+.venv/.installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "riskbrief needs Python 3.11 or later: make PYTHON=...")'
+	@echo "Installing riskbrief into .venv" >&2
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(INSTALL) .
+	@touch $@
+
+.PRECIOUS: .venv/.extra-%
+.venv/.extra-%: .venv/.installed
+	@echo "Installing the $* extra" >&2
+	@$(INSTALL) '.[$*]'
+	@touch $@
+
+.venv/.bytecode: .venv/.installed $(SOURCES)
+	@$(BIN)/python -m compileall -q analysis report
+	@touch $@
+
+.venv/.quarto: .venv/.installed
+	@$(RISKBRIEF) setup
+	@touch $@

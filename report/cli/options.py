@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+import datetime
+from pathlib import Path
+from typing import Annotated
+
+from typer import BadParameter, Option
+
+from analysis.errors import InputError
+from report.config import ConfigFile
+from report.editions.edition import Edition
+from report.editions.shelf import Shelf, is_edition_name, shelf_of, shelves_in
+
+FORMATS = ("pdf", "html", "json")
+DEFAULT_OUT = Path("editions")
+
+
+def iso_date(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise BadParameter(f"{text} is not a date of the form 2026-11-13") from None
+
+
+def parse_formats(text: str) -> frozenset[str]:
+    formats = frozenset(name.strip().lower() for name in text.split(","))
+    if not formats <= set(FORMATS):
+        raise InputError(f"--formats takes {', '.join(FORMATS)}, separated by commas, not {text!r}")
+    return formats
+
+
+Out = Annotated[Path, Option(metavar="DIR", help="Folder of the editions.")]
+ConfigPath = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Settings file; riskbrief.toml, if it exists.")
+]
+WhichSeries = Annotated[str | None, Option(metavar="ID", help="Which series, where there are several.")]
+AsOf = Annotated[
+    datetime.date | None,
+    Option(parser=iso_date, metavar="DATE", help="Use no later close, and take this day for today."),
+]
+Formats = Annotated[str, Option(metavar="LIST", help="Any of pdf, html and json, separated by commas.")]
+
+
+def chosen_shelf(out: Path, file: ConfigFile, series: str | None) -> Shelf:
+    """The series that was named, else the one in the settings, else the only one that has editions."""
+    if series:
+        exact = shelf_of(out, series)
+        return exact if exact.folder.is_dir() else shelf_of(out, series.upper())
+    configured = [shelf_of(out, config.data.name) for config in file.series()]
+    found = [shelf for shelf in configured if shelf.names()] or shelves_in(out)
+    if len(found) > 1:
+        raise InputError(f"{out} holds {', '.join(shelf.folder.name for shelf in found)}: choose one with --series")
+    return (found or configured)[0]
+
+
+def chosen_edition(out: Path, file: ConfigFile, series: str | None, wanted: str | None) -> Edition:
+    """An edition by date or revision, by folder, or else the latest."""
+    if wanted is None or is_edition_name(wanted):
+        return chosen_shelf(out, file, series).find(wanted)
+    folder = Path(wanted)
+    return Edition(folder.parent / folder.readlink() if folder.is_symlink() else folder)

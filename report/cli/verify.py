@@ -1,0 +1,28 @@
+"""`riskbrief verify`."""
+
+from typing import Annotated
+
+import typer
+
+from report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition
+from report.config import read_config
+from report.errors import Exit
+
+
+def verify(
+    edition: Annotated[str | None, typer.Argument(help="A date or a folder; the latest by default.")] = None,
+    series: WhichSeries = None,
+    out: Out = DEFAULT_OUT,
+    config: ConfigPath = None,
+) -> None:
+    """Check an edition's hashes, rebuild it offline and compare.
+
+    Example: riskbrief verify 2026-11-13
+    """
+    from report.editions import verify as proof
+
+    file = read_config(config)
+    found = chosen_edition(out, file, series, edition)
+    verdict = proof.verify(found, file.common.report.quarto)
+    print(f"{found.folder}: {verdict.conclusion}", *verdict.details, sep="\n  ")
+    raise typer.Exit(Exit.DONE if verdict.holds else Exit.FAILED)

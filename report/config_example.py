@@ -1,0 +1,67 @@
+"""The commented settings file that `riskbrief init` writes. It is made from the settings' own descriptions."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from analysis.chapters import CHAPTERS, PAGE_ONE
+from report.config import Config
+
+_OPENING = """\
+# Settings for riskbrief. To change one, remove the "#" before it. Paths are relative to this file.
+# A value shown is the default, or an example where the line above it says so.
+# Secrets come from the environment only: FRED_API_KEY and RISKBRIEF_SMTP_PASSWORD.
+"""
+_CLOSING = """
+# To cover several series, list each one. An entry takes the settings of [data], and may override any table.
+# [[series]]
+# id = "SP500"
+#
+# [[series]]
+# id = "DAX"
+# prices = "dax.csv"
+# report.position = 5_000_000
+# mail.to = ["europe@example.com"]
+"""
+# For settings that have neither a default nor examples of their own.
+_EXAMPLES = {
+    "chapters": CHAPTERS[len(PAGE_ONE) :],
+    "position": 10_000_000,
+    "limit": 400_000,
+    "logo": "logo.png",
+    "templates": "my-templates",
+    "quarto": "/opt/quarto/bin/quarto",
+    "series": "DJIA",
+    "prices": "closes.csv",
+    "column": "Adj Close",
+    "implied_vol": "VXDCLS",
+    "implied_column": "Close",
+    "panel": "stocks.csv",
+    "start": "2018-01-01",
+    "encoding": "cp932",
+    "sheet": "Daily",
+    "calendar": "NYSE",
+}
+
+
+def _lines(name: str, schema: dict[str, Any]) -> Iterator[str]:
+    choices = [choice for option in schema.get("anyOf", [schema]) for choice in option.get("enum", [])]
+    default = schema.get("default")
+    value = default
+    if default in (None, []):
+        value = (schema.get("examples") or choices or [_EXAMPLES[name]])[0]
+    listed = f" ({', '.join(choices)})" if choices else ""
+    yield f"\n## {schema['description']}{listed}.{'' if value == default else ' For example:'}"
+    yield f"# {name} = {json.dumps(value, ensure_ascii=False)}"
+
+
+def commented_settings() -> str:
+    tables = msgspec.json.schema(Config)["$defs"]
+    lines = [_OPENING.rstrip()]
+    for table in msgspec.structs.fields(Config):
+        lines.append(f"\n[{table.encode_name}]")
+        for name, schema in tables[table.type.__name__]["properties"].items():
+            lines.extend(_lines(name, schema))
+    return "\n".join([*lines, _CLOSING])

@@ -1,0 +1,1 @@
+"""Editions on disk: their format, publishing them, finding them and proving them."""

@@ -1,0 +1,72 @@
+"""One edition's folder, read only through its hashes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from analysis.errors import InputError
+from analysis.inputs import Inputs, Previous
+from analysis.results import Results
+from report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
+from report.editions.order import INPUTS, Order, order_from
+from report.errors import RunError
+
+RESULTS = "results.json"
+
+
+@dataclass(frozen=True)
+class Edition:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        """The date, with the revision after the first: 2026-11-13, 2026-11-13.r2."""
+        return self.folder.name
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        if not (self.folder / MANIFEST).is_file():
+            raise InputError(f"{self.folder} is not an edition: it has no {MANIFEST}")
+        return decode_manifest((self.folder / MANIFEST).read_bytes(), self.folder)
+
+    def read(self, name: str) -> bytes:
+        """A file's content, which must match its hash."""
+        path, expected = self.folder / name, self.manifest.files.get(name)
+        if not path.is_file() or sha256(content := path.read_bytes()) != expected:
+            raise RunError(f"{path} is missing or was altered; restore the edition from a backup, or move it away")
+        return content
+
+    @cached_property
+    def results(self) -> Results:
+        return msgspec.json.decode(self.read(RESULTS), type=Results)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return msgspec.json.decode(self.read(INPUTS), type=Inputs)
+
+    def order(self) -> Order:
+        return order_from({name: self.read(name) for name in self.manifest.files if name.startswith("inputs/")})
+
+    def as_previous(self) -> Previous:
+        inputs = self.inputs
+        return Previous(
+            prices=inputs.prices,
+            implied=inputs.implied,
+            settings=inputs.settings,
+            code=inputs.code,
+            headline=self.manifest.headline,
+            findings=self.manifest.findings,
+        )
+
+    def damage(self) -> list[str]:
+        """Each file that is missing, altered or foreign, in words. Empty when the hashes hold."""
+        hashes = self.manifest.files
+        paths = (path for path in self.folder.rglob("*") if path.is_file() and not path.name.startswith("."))
+        found = {path.relative_to(self.folder).as_posix(): sha256(path.read_bytes()) for path in paths}
+        return [
+            f"{name} {'is missing' if name not in found else 'was added' if name not in hashes else 'was altered'}"
+            for name in sorted((hashes.keys() | found.keys()) - {MANIFEST})
+            if hashes.get(name) != found.get(name)
+        ]

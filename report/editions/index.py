@@ -1,0 +1,78 @@
+"""`index.html`, which links every edition, and the catalogue that saves reading every manifest for it."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import msgspec
+
+from analysis.errors import InputError
+from report.editions.edition import Edition
+from report.editions.manifest import Summary
+from report.editions.shelf import Shelf, shelves_in
+from report.errors import RunError
+from report.files import locked, replace_file
+
+log = logging.getLogger(__name__)
+
+INDEX = "index.html"
+_CATALOGUE = ".catalogue.json"
+CHART_WIDTH, CHART_HEIGHT = 600, 120
+
+Catalogue = dict[str, Summary]  # by edition name, oldest first
+
+
+def _stored(shelf: Shelf) -> Catalogue:
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        return msgspec.json.decode((shelf.folder / _CATALOGUE).read_bytes(), type=Catalogue)
+    return {}
+
+
+def catalogue(shelf: Shelf) -> Catalogue:
+    """Editions never change, so only the manifests of those not yet in the stored catalogue are read."""
+    stored, found = _stored(shelf), {}
+    for name in shelf.names():
+        try:
+            found[name] = stored.get(name) or msgspec.convert(
+                Edition(shelf.folder / name).manifest, Summary, from_attributes=True
+            )
+        except (InputError, RunError) as error:
+            log.warning("%s", error)
+    return found
+
+
+def _chart(editions: Catalogue) -> dict[str, object]:
+    """VaR across the newest revisions. Drawn without matplotlib, which a build of numbers alone never loads."""
+    var = {each.date: each.headline["var_99"] or 0.0 for each in editions.values()}
+    first, last, highest = min(var), max(var), max(var.values()) or 1.0
+    span = (last - first).days or 1
+    points = [
+        (round(CHART_WIDTH * (1 - (last - day).days / span), 1), round(CHART_HEIGHT * (1 - value / highest), 1))
+        for day, value in var.items()
+    ]
+    return {"points": points, "first": first, "last": last, "highest": highest}
+
+
+def write_index(out: Path) -> None:
+    from report.document.jinja import environment
+
+    with locked(out / ".lock"):
+        catalogues = {shelf: editions for shelf in shelves_in(out) if (editions := catalogue(shelf))}
+        series = [
+            {"folder": quote(shelf.folder.name), "editions": list(editions.items())[::-1], "chart": _chart(editions)}
+            for shelf, editions in catalogues.items()
+        ]
+        template = environment("html").get_template("index.html.j2")
+        page = template.render(
+            series=series, width=CHART_WIDTH, height=CHART_HEIGHT, overview=(out / "_overview" / "report.html").exists()
+        )
+        replace_file(out / INDEX, page.encode())
+        # Last, so that a catalogue that is up to date shows that the page is too.
+        for shelf, editions in catalogues.items():
+            if editions != _stored(shelf):
+                replace_file(shelf.folder / _CATALOGUE, msgspec.json.encode(editions))
+
+
+def is_indexed(shelf: Shelf) -> bool:
+    return (shelf.folder.parent / INDEX).exists() and list(_stored(shelf)) == shelf.names()

@@ -1,0 +1,66 @@
+"""`manifest.json`: what an edition is, and the hash of each of its files."""
+
+import datetime
+import hashlib
+
+import msgspec
+from msgspec import Struct
+
+from analysis.errors import InputError
+from analysis.settings import Settings
+from report.errors import RunError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """The part of a manifest that lists of editions need."""
+
+    series: str
+    date: datetime.date
+    target_date: datetime.date
+    fingerprint: str  # of the data, the settings, the templates and the code
+    formats: tuple[str, ...]
+    demo: bool
+    backfilled: bool
+    stale_days: int
+    headline: dict[str, float | None]
+    zone: str | None
+
+    @property
+    def issued(self) -> bool:
+        """Whether its forecast was made in time to be acted on."""
+        return not (self.backfilled or self.stale_days)
+
+
+class Manifest(Summary, frozen=True, kw_only=True):
+    format: int
+    findings: dict[str, str]  # by "chapter.finding"
+    settings: Settings
+    tools: dict[str, str]
+    files: dict[str, str]  # SHA-256 by path
+
+
+class _Versioned(Struct):
+    format: int
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def decode_manifest(content: bytes, edition: object) -> Manifest:
+    try:
+        if (found := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
+            raise InputError(
+                f"{edition} has format {found}, and this riskbrief reads up to {FORMAT}: upgrade riskbrief"
+            )
+        manifest = msgspec.json.decode(content, type=Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise RunError(
+            f"the manifest of {edition} is damaged ({error}); restore it, or move the edition away"
+        ) from None
+    if any(name.startswith("/") or ".." in name.split("/") for name in manifest.files):
+        raise RunError(f"the manifest of {edition} names a file outside the edition")
+    return manifest

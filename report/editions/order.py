@@ -1,0 +1,38 @@
+"""All that an edition is made from, and how that is stored as its `inputs/` folder."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+import msgspec
+from msgspec import Struct
+
+from analysis.inputs import Inputs
+from report.editions.manifest import sha256
+
+INPUTS = "inputs/inputs.json"
+_TEMPLATES = "inputs/templates/"
+_LOGO = "inputs/logo"
+
+
+class Order(Struct, frozen=True):
+    inputs: Inputs
+    overrides: dict[str, str] = {}  # the user's own templates, by file name
+    logo: tuple[str, bytes] | None = None  # file suffix and content
+
+    def fingerprint(self) -> str:
+        """Changes with the data, the settings, the templates or the code; not with when it is built."""
+        timeless = msgspec.structs.replace(self.inputs, issued=(), previous=None, stale_days=0, backfilled=False)
+        return sha256(msgspec.json.encode([timeless, self.overrides, self.logo]))
+
+    def files(self) -> dict[str, bytes]:
+        files = {INPUTS: msgspec.json.encode(self.inputs)}
+        files |= {_TEMPLATES + name: text.encode() for name, text in self.overrides.items()}
+        return files | ({_LOGO + self.logo[0]: self.logo[1]} if self.logo else {})
+
+
+def order_from(files: Mapping[str, bytes]) -> Order:
+    return Order(
+        msgspec.json.decode(files[INPUTS], type=Inputs),
+        {name.removeprefix(_TEMPLATES): files[name].decode() for name in files if name.startswith(_TEMPLATES)},
+        next(((PurePosixPath(name).suffix, files[name]) for name in files if name.startswith(_LOGO)), None),
+    )

@@ -1,0 +1,118 @@
+"""The editions of one series: finding them, and adding one so that it appears whole or not at all."""
+
+import datetime
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.errors import InputError
+from report.editions.edition import Edition
+from report.editions.manifest import sha256
+from report.files import locked, sync_folder, write_durably
+
+LATEST = "latest"
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.r([1-9]\d*))?")
+
+
+def folder_name(series: str) -> str:
+    """The series' name, where that is safe as a folder. Names that start with "_" are kept for riskbrief's own use."""
+    if re.fullmatch(r"[^\W_][\w-]*(\.[\w-]+)*", series) and len(series.encode()) <= 100 and series != "index.html":
+        return series
+    letters = re.sub(r"[^A-Za-z0-9]+", "-", series).strip("-")[:40] or "series"
+    return f"{letters}-{sha256(series.encode())[:8]}"
+
+
+def is_edition_name(text: str) -> bool:
+    return text == LATEST or _NAME.fullmatch(text) is not None
+
+
+def revision_of(name: str) -> int:
+    return int(name.partition(".r")[2] or 1)
+
+
+@dataclass(frozen=True)
+class Shelf:
+    folder: Path
+
+    def names(self) -> list[str]:
+        """Every edition, by date and then by revision."""
+        found = os.listdir(self.folder) if self.folder.is_dir() else []  # noqa: PTH208 - thousands of Paths are slow
+        return sorted(filter(_NAME.fullmatch, found), key=lambda name: (name[:10], revision_of(name)))
+
+    def latest(self) -> Edition | None:
+        names = self.names()
+        return Edition(self.folder / names[-1]) if names else None
+
+    def on(self, date: datetime.date) -> Edition | None:
+        """The newest revision for a close."""
+        names = [name for name in self.names() if name.startswith(str(date))]
+        return Edition(self.folder / names[-1]) if names else None
+
+    def last_before(self, date: datetime.date, *, issued: bool = False) -> Edition | None:
+        earlier = (Edition(self.folder / name) for name in reversed(self.names()) if name[:10] < str(date))
+        return next((edition for edition in earlier if not issued or edition.manifest.issued), None)
+
+    def find(self, wanted: str | None) -> Edition:
+        """An edition by date (its newest revision), by revision (2026-11-13.r1), or else the latest."""
+        names = self.names()
+        if not names:
+            raise InputError(f"there is no edition in {self.folder}; `riskbrief build` makes one")
+        matches = [name for name in names if wanted in (None, LATEST, name[:10], f"{name[:10]}.r{revision_of(name)}")]
+        if not matches:
+            raise InputError(f"{self.folder} has no edition {wanted}; they run from {names[0]} to {names[-1]}")
+        return Edition(self.folder / matches[-1])
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        with locked(self.folder / ".lock"):
+            yield
+
+    def publish(self, date: datetime.date, files: Mapping[str, bytes]) -> Edition:
+        """Add the files as the next revision for a close. The caller holds the lock."""
+        last = self.on(date)
+        folder = self.folder / (f"{date}.r{revision_of(last.name) + 1}" if last else str(date))
+        draft = self.folder / ".draft"
+        shutil.rmtree(draft, ignore_errors=True)  # left by a run that was killed
+        try:
+            folders = sorted({(draft / name).parent for name in files})
+            for each in folders:
+                each.mkdir(parents=True, exist_ok=True)
+            for name, content in files.items():
+                write_durably(draft / name, content)
+            for each in folders:
+                sync_folder(each)
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        sync_folder(self.folder)
+        self.point_latest()
+        return Edition(folder)
+
+    def latest_is_right(self) -> bool:
+        link = self.folder / LATEST
+        return link.is_symlink() and [str(link.readlink())] == self.names()[-1:]
+
+    def point_latest(self) -> None:
+        """The caller holds the lock."""
+        if self.latest_is_right():
+            return
+        link, draft = self.folder / LATEST, self.folder / ".latest.draft"
+        if link.is_dir() and not link.is_symlink():
+            # A tool that follows links has made a copy of it. It is put aside, since it might hold something else.
+            link.rename(self.folder / f".latest-copy-{self.names()[-1]}")
+        draft.unlink(missing_ok=True)
+        draft.symlink_to(self.names()[-1])
+        draft.replace(link)
+
+
+def shelf_of(out: Path, series: str) -> Shelf:
+    return Shelf(out / folder_name(series))
+
+
+def shelves_in(out: Path) -> list[Shelf]:
+    found = map(Shelf, sorted(out.iterdir()) if out.is_dir() else [])
+    return [shelf for shelf in found if not shelf.folder.name.startswith(("_", ".")) and shelf.names()]

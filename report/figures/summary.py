@@ -1,0 +1,35 @@
+"""Page one's chart, at the width of a page and of a phone."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from analysis.results import Results
+from report import formats
+from report.figures.kit import BLUE, GREY, RED, WIDTH, canvas, date_axis, days, numbers, percent_axis
+
+PHONE_WIDTH = 3.5
+
+
+def recent_days(results: Results, width: float = WIDTH) -> Figure:
+    recent = results.chapters["summary"].tables["recent_days"]
+    when, realized, var = days(recent["date"]), numbers(recent["realized"]), numbers(recent["var_99"])
+    figure, (axes,) = canvas(2.15, width=width, right=0.62, top=0.08)
+    # One line broken at gaps draws far faster than a bar for each day.
+    stems = np.column_stack([np.zeros_like(realized), realized, np.full_like(realized, np.nan)])
+    axes.plot(np.repeat(when, 3), stems.ravel(), color=GREY, linewidth=0.13 * width, solid_capstyle="butt")
+    axes.plot(when, -var, color=BLUE, marker="o", markevery=[-1])
+    hit = np.array(recent["exception"])
+    axes.plot(when[hit], realized[hit], "v", color=RED, markersize=5)
+    label = f"99% VaR\n{formats.percent(var[-1], 2)}"
+    axes.annotate(
+        label, (when[-1], -var[-1]), (6, 0), textcoords="offset points", va="center", color=BLUE, weight="bold"
+    )
+    axes.margins(y=0.08)
+    date_axis(axes, most=round(width))
+    percent_axis(axes, most=6)
+    return figure
+
+
+FIGURES = {"recent-days": recent_days, "recent-days-narrow": partial(recent_days, width=PHONE_WIDTH)}

@@ -1,0 +1,60 @@
+"""Which code and tools an edition is built with."""
+
+import hashlib
+import os
+import platform
+from functools import cache
+from pathlib import Path
+
+_SOURCES = (".py", ".j2", ".typ", ".css", ".html", ".yml")
+
+
+@cache
+def package_digest(package: str) -> str:
+    """By content, so that neither file times nor the place of installation matter."""
+    root = Path(__file__).parent.parent / package
+    digest = hashlib.sha256()
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        for path in sorted(Path(folder, name) for name in names if name.endswith(_SOURCES)):
+            digest.update(f"{path.relative_to(root)}\0".encode() + path.read_bytes() + b"\0")
+    return digest.hexdigest()
+
+
+def code_digest() -> str:
+    packages = ("analysis", "report", "templates")
+    return hashlib.sha256("".join(map(package_digest, packages)).encode()).hexdigest()[:16]
+
+
+@cache
+def _arithmetic() -> str:
+    """Processors round differently in their last digits. The same sums on two that agree give the same digest."""
+    import numpy as np
+
+    sample = np.random.default_rng(0).random((96, 96))
+    sums = [f(values) for values in (sample, sample.astype(np.float32)) for f in (np.exp, np.log, np.tanh, np.cov)]
+    sums.append(sample.astype(np.float32) @ sample.astype(np.float32))
+    return hashlib.sha256(b"".join(each.tobytes() for each in sums)).hexdigest()[:8]
+
+
+@cache
+def numerical_tools() -> dict[str, str]:
+    """All that can move a fitted number, besides our own code."""
+    import numpy as np
+    import scipy
+
+    return {
+        "python": platform.python_version(),
+        "numpy": np.__version__,
+        "scipy": scipy.__version__,
+        "processor": f"{platform.machine()}-{_arithmetic()}",
+    }
+
+
+def tool_versions(quarto: str | None) -> dict[str, str]:
+    """For the manifest. `quarto` is its version, or None when nothing is rendered."""
+    from importlib.metadata import version
+
+    names = ["riskbrief", "msgspec", *(["matplotlib", "jinja2"] if quarto else [])]
+    installed = {name: version(name) for name in names}
+    return installed | {"code": code_digest()} | numerical_tools() | ({"quarto": quarto} if quarto else {})
