@@ -16,7 +16,7 @@ HOLE_WEEKDAYS = 8  # where holidays are unknown: Golden Week and the Lunar New Y
 
 RECENT_DAYS = 21
 FAR = 15  # times the usual daily move
-ROUND_RATIOS = np.log([2, 3, 4, 5, 6, 7, 8, 10])  # any larger ratio is suspect, round or not
+ROUND_RATIOS = np.log(np.arange(2, 11))  # any larger ratio is suspect, round or not
 NEAR = 0.06  # the day's own move, on top of a split
 SMALLEST_SPIKE = 0.15
 

@@ -78,7 +78,8 @@ def autocorrelation(values: Floats) -> Floats:
     if values.std() <= ROUNDING_NOISE:
         return np.full(LAGS, np.nan)
     centred = values - values.mean()
-    return np.array([np.sum(centred[lag:] * centred[:-lag]) for lag in range(1, LAGS + 1)]) / np.sum(centred**2)
+    spread = np.sum(centred**2)
+    return np.array([np.sum(centred[lag:] * centred[:-lag]) / spread for lag in range(1, LAGS + 1)])
 
 
 def ljung_box_p(correlations: Floats, days: int) -> float:

@@ -70,7 +70,9 @@ def confusion(probabilities: Floats, labels: Flags, threshold: float, ratio: flo
     """Five rules on the test days. A saving is over whichever of never and always turned out cheaper."""
     thresholds = {"never": 1.0, "always": 0.0, "half": 0.5, "break_even": break_even(ratio), "chosen": threshold}
     alarms = {rule: (probabilities > level) | (rule == "always") for rule, level in thresholds.items()}
-    rows = [{"rule": rule, "threshold": thresholds[rule]} | outcome(alarms[rule], labels, ratio) for rule in alarms]
+    rows: list[Row] = [
+        {"rule": rule, "threshold": thresholds[rule]} | outcome(alarms[rule], labels, ratio) for rule in alarms
+    ]
     benchmark = min(rows[:2], key=lambda row: row["cost"])
     costs = {rule: np.where(labels, ratio * ~raised, 1.0 * raised) for rule, raised in alarms.items()}
     daily = np.column_stack([costs[benchmark["rule"]] - cost for cost in costs.values()])
@@ -101,7 +103,7 @@ def decisions(probabilities: Floats, last: float, labels: Flags, split: Split, s
         },
         values={
             "chosen_threshold": best["threshold"],
-            "median_probability": np.median(probabilities[split.validation]),
+            "median_probability": np.median(probabilities),
             "last_probability": last,
         },
         tables={

@@ -94,7 +94,7 @@ class _Design:
         self.square[left, right] = self.square[right, left] = np.arange(len(left))
 
     def hessians(self, weights: Floats) -> Floats:
-        return (weights @ self.products)[:, self.square]
+        return np.take(weights @ self.products, self.square, axis=1)
 
 
 def _odds(log_odds: Floats) -> Floats:

@@ -8,6 +8,7 @@ from analysis.arrays import Flags, Floats, Ints
 
 BATCH_CELLS = 40_000  # queries times rows: small enough for the processor's cache
 ROW_BITS = 20
+GROUP = 40
 
 
 def nearest(rows: Floats, queries: Floats, depth: int) -> Iterator[Ints]:
@@ -41,5 +42,32 @@ def neighbour_probabilities(rows: Floats, labels: Flags, queries: Floats, ks: Se
     if not ks:
         return np.empty((0, len(queries)))
     depths = np.array(ks)
-    events = [labels[order].cumsum(axis=1)[:, depths - 1] for order in nearest(rows, queries, max(ks))]
-    return np.asarray((np.concatenate(events) / depths).T)
+    events = np.empty((len(queries), len(ks)))
+    columns = np.ascontiguousarray(rows.T)
+    for group in _close_groups(queries, np.arange(len(queries))):
+        near = _within_reach(columns, queries[group], max(ks))
+        order = np.concatenate(list(nearest(rows[near], queries[group], max(ks))))
+        events[group] = labels[near].take(order).cumsum(axis=1)[:, depths - 1]
+    return np.divide(events, depths, out=events).T
+
+
+def _close_groups(queries: Floats, members: Ints) -> Iterator[Ints]:
+    """Halve the queries across their widest side, until each group is small."""
+    if len(members) <= GROUP:
+        yield members
+        return
+    points = queries[members]
+    for half in np.array_split(members[points[:, np.ptp(points, axis=0).argmax()].argsort()], 2):
+        yield from _close_groups(queries, half)
+
+
+def _within_reach(columns: Floats, group: Floats, k: int) -> Ints:
+    """The rows that can be among the k nearest of any query in a group, which keeps a long history affordable.
+
+    With r the distance from the group's centre to its farthest query, and d that to its kth row, each query has k rows
+    within d + r. So none of its k nearest is more than d + 2r from the centre.
+    """
+    centre = (group.min(axis=0) + group.max(axis=0)) / 2
+    distances = np.sqrt(_squared_distances(columns, centre[None])[0])
+    reach = np.partition(distances, k - 1)[k - 1] + 2 * np.linalg.norm(group - centre, axis=1).max()
+    return np.flatnonzero(distances <= reach * (1 + 1e-6))

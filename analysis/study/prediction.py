@@ -54,7 +54,7 @@ def squared_errors(predictions: Predictions, labels: Flags, part: slice) -> Floa
 
 def chosen_model(predictions: Predictions, labels: Flags, validation: slice) -> str:
     """The lowest Brier score on validation. The base rate competes too, and wins a tie."""
-    return list(predictions.days)[squared_errors(predictions, labels, validation).mean(axis=0).argmin()]
+    return list(predictions.days)[int(squared_errors(predictions, labels, validation).mean(axis=0).argmin())]
 
 
 def skill(brier: Floats) -> Floats:

@@ -1,0 +1,90 @@
+from datetime import timedelta
+
+import numpy as np
+import pytest
+
+from analysis.context import Context
+from analysis.inputs import Prices
+from analysis.market import market_of
+from tests.support.markets import inputs_of, invented_prices, real_prices
+from tests.support.study import prices_from
+
+PRICES = invented_prices(400)
+
+
+def checks_of(prices, **fields):
+    return Context(inputs_of(prices, **fields)).chapter("data_checks")
+
+
+def flags_of(prices, **fields):
+    return [tuple(row.values()) for row in checks_of(prices, **fields).tables["flags"].rows]
+
+
+def scaled(days, factor):
+    closes = np.array(PRICES.closes)
+    closes[days] *= factor
+    return Prices(PRICES.dates, tuple(closes.tolist()))
+
+
+def without(prices, start, count):
+    return Prices(*(column[:start] + column[start + count :] for column in (prices.dates, prices.closes)))
+
+
+def test_clean_closes_give_an_empty_table():
+    assert checks_of(PRICES).tables["flags"].columns == {"date": [], "kind": [], "size": []}
+
+
+@pytest.mark.parametrize(
+    ("start", "stop", "factor"),
+    [
+        *[(200, None, factor) for factor in (1 / 2, 1 / 3, 1 / 7, 1 / 25, 10)],
+        *[(200, 201, factor) for factor in (100, 0.1, 1.4)],
+        (1, None, 0.5),
+        (399, None, 0.01),
+    ],
+)
+def test_a_split_or_a_slip_is_flagged_once(start, stop, factor):
+    expected = (PRICES.dates[start].isoformat(), "jump", pytest.approx(factor, rel=0.05))
+    assert flags_of(scaled(slice(start, stop), factor)) == [expected]
+
+
+@pytest.mark.parametrize("moves", [[-0.05, -0.23, 0.05, 0.09], [-0.1, 0.09, -0.13, 0.06], [-0.47, 0.13]])
+def test_a_crash_is_no_jump(moves):
+    returns = market_of(PRICES).returns
+    returns[200 : 200 + len(moves)] = moves
+    assert flags_of(prices_from(returns)) == []
+
+
+@pytest.mark.parametrize("name", ["NIKKEI225", "DJIA", "CBBTCUSD", "VIXCLS"])
+def test_real_crashes_and_long_holidays_raise_no_flag(name):
+    kinds = [
+        kind for day, kind, _ in flags_of(real_prices(f"fred/{name}.csv")) if name != "CBBTCUSD" or day > "2015-01-10"
+    ]
+    assert set(kinds) <= {"flat"}
+
+
+@pytest.mark.parametrize(("start", "length"), [(0, 5), (100, 4), (100, 9), (394, 6)])
+def test_five_identical_closes_are_a_flat_run(start, length):
+    returns = market_of(PRICES).returns
+    returns[start : start + length - 1] = 0
+    assert flags_of(prices_from(returns)) == [(PRICES.dates[start].isoformat(), "flat", length)] * (length >= 5)
+
+
+@pytest.mark.parametrize(
+    ("calendar", "missing", "holidays", "size"),
+    [("weekdays", 7, 0, 0), ("weekdays", 8, 0, 8), ("NYSE", 2, 0, 0), ("NYSE", 4, 1, 3), ("NYSE", 6, 6, 0)],
+)
+def test_holes_count_trading_days_only(calendar, missing, holidays, size):
+    flags = flags_of(without(PRICES, 100, missing), calendar=calendar, holidays=PRICES.dates[100 : 100 + holidays])
+    assert flags == [(PRICES.dates[100 + holidays].isoformat(), "hole", size)] * bool(size)
+
+
+def test_weekends_count_for_a_series_that_trades_every_day():
+    daily = Prices(tuple(PRICES.dates[-1] + timedelta(day) for day in range(400)), PRICES.closes)
+    assert flags_of(without(daily, 8, 3), calendar="every day") == [("2024-07-06", "hole", 3)]
+
+
+def test_history_and_the_coverage_of_implied_volatility():
+    assert checks_of(invented_prices(2600)).findings["history"] == "full"
+    short = checks_of(PRICES, implied=without(PRICES, 50, 9))
+    assert (short.findings["history"], short.values["implied_days"]) == ("short", 390)
