@@ -1,4 +1,4 @@
-"""The Cluster network, trained each year on the series' own fit window."""
+"""The published recipe for a network of quantiles. Where its quantiles cross, they are sorted."""
 
 from collections.abc import Sequence
 
@@ -8,9 +8,9 @@ from analysis.network import recipe
 from analysis.network.walk import forecast_with
 from analysis.workshop import Workshop
 
-LABEL = "Cluster network"
+LABEL = recipe.LABEL
 REFIT: Refit = "year"
 
 
 def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    return forecast_with(recipe, 1, market, periods, seed, workshop, LABEL)
+    return forecast_with(recipe, market, periods, seed=seed, workshop=workshop)

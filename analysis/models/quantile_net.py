@@ -1,4 +1,4 @@
-"""The Quantile network, trained each year on the series' own fit window."""
+"""A network of quantiles that learns the correction to a volatility model."""
 
 from collections.abc import Sequence
 
@@ -8,9 +8,9 @@ from analysis.network import monotone
 from analysis.network.walk import forecast_with
 from analysis.workshop import Workshop
 
-LABEL = "Quantile network"
+LABEL = monotone.LABEL
 REFIT: Refit = "year"
 
 
 def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    return forecast_with(monotone, 3, market, periods, seed, workshop, LABEL)
+    return forecast_with(monotone, market, periods, seed=seed, workshop=workshop)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit, xlogy
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Flags, Floats, Ints
 
 _LOWER = np.array([0.0025, 0.01, 0.025, 0.05, 0.1, 0.2, 0.35])
 LEVELS = np.concatenate([_LOWER, [0.5], np.round(1 - _LOWER[::-1], 4)])
@@ -20,7 +20,7 @@ LEAST_STEP = 1e-8
 
 def position(level: float) -> int:
     """The column of one of LEVELS."""
-    return LEVELS.tolist().index(level)
+    return list(LEVELS).index(level)
 
 
 def _segments(log_odds: Floats) -> tuple[Ints, Floats]:
@@ -34,9 +34,9 @@ def interpolate(values: Floats, levels: Floats) -> Floats:
     return np.asarray(values[..., left] + share * (values[..., left + 1] - values[..., left]))
 
 
-def crosses(values: Floats) -> Floats:
-    """For each curve, 1 if it falls anywhere as the level rises, else 0."""
-    return np.asarray((np.diff(values) < 0).any(axis=-1), dtype=np.float64)
+def crosses(values: Floats) -> Flags:
+    """Whether each curve falls anywhere as the level rises."""
+    return np.asarray((np.diff(values) < 0).any(axis=-1))
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Curves:
     """A `Distribution`: one strictly rising curve per day."""
 
     values: Floats
+    raw: Floats  # as the network gave them
 
     @classmethod
     def rearranged(cls, values: Floats) -> "Curves":
@@ -51,7 +52,7 @@ class Curves:
         ordered = np.sort(values)
         for column in range(1, len(LEVELS)):
             ordered[:, column] = np.maximum(ordered[:, column], ordered[:, column - 1] + LEAST_STEP)
-        return cls(ordered)
+        return cls(ordered, values)
 
     def quantiles(self, levels: Floats) -> Floats:
         return interpolate(self.values, levels)

@@ -1,53 +1,109 @@
-"""The improved form: pinball loss, volatility-scaled returns, and an output that cannot fall as the level rises."""
+"""`quantile_net`, the improved form: pinball loss on volatility-scaled returns, and quantiles that cannot cross.
+
+The level enters at the last layer, through four ramps that each follow one stretch of a starting curve and are flat
+elsewhere. The hidden layers turn the day's inputs into a shift and a positive weight for each ramp:
+
+    quantile(level) = volatility * (median + shift + sum of exp(output) * ramp(level))
+
+No ramp falls as the level rises, so neither does the sum. Untrained, the outputs are zero and give the starting curve.
+After training, that curve is calibrated on the last 1,000 days of the training data.
+"""
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, stdtrit
 
-from analysis.arrays import Arrays, Floats
+from analysis.arrays import Arrays, Flags, Floats
+from analysis.models.protocol import FIT_DAYS
 from analysis.network import perceptron
 from analysis.network.curves import LEVELS, MEDIAN, Curves, interpolate, position
-from analysis.network.rows import Rows
+from analysis.network.perceptron import Reals
+from analysis.network.rows import LAGS, Examples, Rows
 from analysis.workshop import Job
 
+LABEL = "Quantile network"
+SEEDS = 5
 JOINTS = [position(0.1), MEDIAN, position(0.9)]
+SIZES = (LAGS + 4, 16, 16, len(JOINTS) + 2)
+SHIFT_UNIT = 0.5  # the shift learns more slowly than the widths, because direction is mostly noise
+TRAINING_LEVELS = 24
+PRIOR_DEGREES, PRIOR_ROWS = 6, 2000  # the Student t that steadies the starting curve, and the rows that it is worth
 
 
-def features(rows):
-    blend = rows.volatilities[:, :1]
-    return np.clip(np.column_stack([rows.lags / blend, np.log(rows.volatilities[:, 1:] / blend)]), -4, 4)
+def inputs_of(rows: Rows) -> Floats:
+    """The five returns and the four measures of volatility, each against the blended volatility."""
+    volatility = rows.volatility[:, None]
+    inputs = np.column_stack([0.5 * rows.lags / volatility, 2 * np.log(rows.parts / volatility)])
+    return np.asarray(np.clip(inputs, -4, 4))
 
 
-def job(rows: Rows, outcomes: Floats, horizon: int, seed: int, member: int) -> Job:
-    return features(rows), outcomes / rows.volatilities[:, 0] / np.sqrt(horizon), seed, member
+def training_data(examples: Examples) -> Job:
+    targets = examples.outcomes / examples.rows.volatility / np.sqrt(examples.horizon)
+    return inputs_of(examples.rows).astype(np.float32), targets, examples.days > examples.days.max() - FIT_DAYS
 
 
-def ramps(base, levels):
-    low, middle, high = base[JOINTS]
-    curve = interpolate(base, levels)
-    pieces = [np.minimum(curve, low) - low, np.clip(curve, low, middle) - middle]
-    return np.stack([*pieces, np.clip(curve, middle, high) - middle, np.maximum(curve, high) - high], axis=-2)
+def _rising(curve: Floats) -> Floats:
+    return np.asarray(Curves.rearranged(curve[None]).values[0])
 
 
-def train(inputs: Floats, outcomes: Floats, seed: int, member: int) -> Arrays:
+def starting_curve(targets: Floats) -> Floats:
+    """The targets' own quantiles, drawn towards a t of the same width when they are few."""
+    observed, student = np.quantile(targets, LEVELS, method="weibull"), stdtrit(PRIOR_DEGREES, LEVELS)
+    low, high = [position(0.05), position(0.1)], [position(0.95), position(0.9)]
+    width = (observed[high] - observed[low]).sum() / (student[high] - student[low]).sum()
+    prior = np.clip(targets, observed[0], observed[-1]).mean() + width * student
+    return _rising(observed + (prior - observed) * PRIOR_ROWS / (PRIOR_ROWS + len(targets)))
+
+
+def ramps(start: Floats, levels: Floats) -> Floats:
+    """One row per ramp, one column per level. Each is zero at the median, and they add up to the curve less it."""
+    edges = np.concatenate([[-np.inf], start[JOINTS], [np.inf]])[:, None]
+    lower, upper = edges[:-1], edges[1:]
+    return np.asarray(np.clip(interpolate(start, levels), lower, upper) - np.clip(start[MEDIAN], lower, upper))
+
+
+def answers(outputs: Reals, median: float, ramp_heights: Reals) -> Reals:
+    return median + SHIFT_UNIT * outputs[..., :1] + np.exp(outputs[..., 1:]) @ ramp_heights
+
+
+def pinball_slope(outputs: Reals, targets: Reals, levels: Reals, median: float, ramp_heights: Reals) -> Reals:
+    """The slope in each output of the pinball loss, summed over the levels and averaged over the rows."""
+    slope = ((targets[:, None] < answers(outputs, median, ramp_heights)) - levels) / len(targets)
+    return np.column_stack([SHIFT_UNIT * slope.sum(axis=1), slope @ ramp_heights.T * np.exp(outputs[:, 1:])])
+
+
+def _random_levels(rng: np.random.Generator) -> Floats:
+    """One from each equal step of the log odds between 0.7% and 99.3%, so that the tails get their share."""
+    return np.asarray(expit(10 * (np.arange(TRAINING_LEVELS) + rng.random(TRAINING_LEVELS)) / TRAINING_LEVELS - 5))
+
+
+def _scaled_quantiles(weights: Reals, start: Floats, inputs: Reals) -> Floats:
+    outputs = perceptron.predict(weights, SIZES, inputs[:, None])
+    return np.asarray(answers(outputs, start[MEDIAN], ramps(start, LEVELS))[:, 0])
+
+
+def calibrated(start: Floats, errors: Floats) -> Floats:
+    """Move each level of the curve towards the value that the right share of the targets would have fallen below."""
+    moves = np.array([np.quantile(column, level) for column, level in zip(errors.T, LEVELS, strict=True)])
+    return _rising(start + moves * len(errors) / (PRIOR_ROWS + len(errors)))
+
+
+def train(inputs: Reals, targets: Floats, recent: Flags, seed: int, member: int) -> Arrays:
     rng = np.random.default_rng([seed, member])
-    base = Curves.rearranged(np.quantile(outcomes, LEVELS)[None]).values[0]
-    sizes = (inputs.shape[1], 16, 16, 5)
-    levels = expit(rng.uniform(-5, 5, 32))
-    shape = ramps(base, levels)
+    start, drawn = starting_curve(targets), _random_levels(rng)
+    singles, levels, heights = (each.astype(np.float32) for each in (targets, drawn, ramps(start, drawn)))
+    batch = 128 if len(inputs) < 5000 else 512
+    weights = perceptron.train(
+        perceptron.initial_weights(SIZES, rng, last_gain=0),
+        SIZES,
+        inputs,
+        lambda outputs, rows: pinball_slope(outputs, singles[rows], levels, float(start[MEDIAN]), heights),
+        perceptron.Schedule(epochs=5, batch=batch, rate=0.002, dropout=0.1, decay=1.0, anneal=True),
+        rng,
+    )
+    errors = targets[recent, None] - _scaled_quantiles(weights, start, inputs[recent])
+    return {"weights": weights, "curve": calibrated(start, errors)}
 
-    def loss(outputs, rows):
-        stretch = np.exp(outputs[:, 1:])
-        answer = base[MEDIAN] + outputs[:, :1] + stretch @ shape
-        slope = ((outcomes[rows, None] < answer) - levels) / len(rows)
-        return np.column_stack([slope.sum(axis=1), slope @ shape.T * stretch]).astype(np.float32)
 
-    schedule = perceptron.Schedule(epochs=10, batch=128, rate=0.002, dropout=0.1, anneal=True)
-    start = perceptron.initial_weights(sizes, rng, last_gain=0)
-    return {"weights": perceptron.train(start, sizes, inputs, loss, schedule, rng), "base": base}
-
-
-def quantiles(fit: Arrays, rows: Rows, horizon: int = 1) -> Floats:
-    inputs = features(rows)
-    outputs = perceptron.predict(fit["weights"], (inputs.shape[1], 16, 16, 5), inputs[:, None])
-    scaled = fit["base"][MEDIAN] + outputs[..., 0] + (np.exp(outputs[..., 1:]) @ ramps(fit["base"], LEVELS))[:, 0]
-    return scaled * rows.volatilities[:, :1] * np.sqrt(horizon)
+def quantiles(fit: Arrays, rows: Rows, horizon: int) -> Floats:
+    scaled = _scaled_quantiles(fit["weights"], fit["curve"], inputs_of(rows))
+    return np.asarray(scaled * rows.volatility[:, None] * np.sqrt(horizon))

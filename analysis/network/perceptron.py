@@ -1,5 +1,6 @@
 """A small fully connected network: rectified units, dropout and Adam. Its weights are one flat array."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -74,7 +75,7 @@ def backward(layers: Layers, signals: list[Reals], masks: Reals, slope: Reals, g
 def predict(weights: Reals, sizes: Sizes, inputs: Reals) -> Reals:
     """Outputs for inputs of the shape (days, questions, features).
 
-    Each day is a matrix product of its own. In one large product, a row's rounding depends on how many others there are.
+    Each day is a matrix product of its own: in one large product, a row's rounding depends on the number of rows.
     """
     layers = layers_of(weights, sizes)
     blocks = np.split(inputs.astype(weights.dtype), range(128, len(inputs), 128))  # keeps the activity in the cache
@@ -83,7 +84,7 @@ def predict(weights: Reals, sizes: Sizes, inputs: Reals) -> Reals:
 
 def dropout_masks(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> Reals:
     """Zero with the chance `share`; the other units are scaled up, so that the mean is one."""
-    count = int(np.prod(shape))
+    count = math.prod(shape)
     draws = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count].reshape(shape)
     return (draws >= round(share * 2**16)) * np.float32(1 / (1 - share))
 
@@ -99,7 +100,8 @@ class Adam:
         self.mean += 0.1 * (gradient - self.mean)
         self.square += 0.001 * (gradient * gradient - self.square)
         self.mean[np.abs(self.mean) < 1e-30] = 0  # a dead unit's mean decays into subnormal numbers, which are slow
-        return self.mean / (1 - 0.9**self.steps) / (np.sqrt(self.square / (1 - 0.999**self.steps)) + 1e-8)
+        size = np.sqrt(self.square / (1 - 0.999**self.steps)) + 1e-8
+        return np.asarray(self.mean / (1 - 0.9**self.steps) / size)
 
 
 def _batches(rows: int, schedule: Schedule, rng: np.random.Generator) -> Iterator[Ints]:

@@ -1,4 +1,8 @@
-"""The published recipe: cluster the inputs, rank the outcomes in each cluster, and regress on the rank."""
+"""`cluster_net`, the published recipe: cluster the inputs, rank the outcomes in each cluster, and regress on the rank.
+
+The recipe fixes the clusters, the depth, dropout, Adam and the epochs. The widths, the squared loss, the units and
+the rates are not published; docs/methods/networks.md says how they were chosen.
+"""
 
 import numpy as np
 from scipy.special import ndtri
@@ -7,45 +11,66 @@ from analysis.arrays import Arrays, Floats, Ints
 from analysis.network import perceptron
 from analysis.network.curves import LEVELS
 from analysis.network.kmeans import kmeans
-from analysis.network.rows import LAGS, LEAST_VOLATILITY, Rows
+from analysis.network.perceptron import Reals
+from analysis.network.rows import LAGS, Examples, Rows
+from analysis.volatility.filters import LEAST_VOLATILITY
 from analysis.workshop import Job
 
+LABEL = "Cluster network"
+SEEDS = 1
 CLUSTERS = 10
 EPOCHS = 30
 SIZES = (LAGS + 1, 32, 32, 32, 32, 1)
+INPUT_UNIT = 3  # standard deviations: small inputs limit the harm of asking far from every cluster
 
 
-def job(rows: Rows, outcomes: Floats, horizon: int, seed: int, member: int) -> Job:
-    return rows.lags, outcomes, seed, member
+def inputs_of(rows: Rows) -> Floats:
+    return rows.lags
 
 
-def levels_within(labels: Ints, outcomes: Floats) -> Floats:
+def training_data(examples: Examples) -> Job:
+    return examples.rows.lags, examples.outcomes
+
+
+def clustered(outcomes: Floats, centres: Floats, labels: Ints) -> tuple[Floats, Floats, Floats]:
+    """Steps 2 and 3: each row's cluster mean, its level within the cluster, and its outcome, sorted by outcome."""
+    order = np.lexsort((outcomes, labels))
     sizes = np.bincount(labels)
-    ranks = np.empty(len(labels))
-    ranks[np.lexsort((outcomes, labels))] = np.arange(len(labels))
-    return np.asarray((ranks - (np.cumsum(sizes) - sizes)[labels] + 0.5) / sizes[labels])
+    levels = np.concatenate([(np.arange(size) + 0.5) / size for size in sizes])
+    return centres[labels[order]], levels, outcomes[order]
+
+
+def squared_loss_slope(outputs: Reals, targets: Reals) -> Reals:
+    return 2 * (outputs - targets) / len(targets)
 
 
 def train(lags: Floats, outcomes: Floats, seed: int, member: int) -> Arrays:
     rng = np.random.default_rng([seed, member])
-    unit = max(float(outcomes.std()), LEAST_VOLATILITY)
+    input_unit, output_unit = np.maximum([INPUT_UNIT * lags.std(), outcomes.std()], LEAST_VOLATILITY)
     centres, labels = kmeans(lags, CLUSTERS, rng)
-    inputs = np.column_stack([centres[labels] / unit, ndtri(levels_within(labels, outcomes))])
-    targets = (outcomes / unit).astype(np.float32)[:, None]
-    schedule = perceptron.Schedule(epochs=EPOCHS, batch=128 if len(lags) < 5000 else 512, rate=0.003, dropout=0.1)
+    means, levels, ordered = clustered(outcomes, centres, labels)
+    targets = (ordered / output_unit).astype(np.float32)[:, None]
     weights = perceptron.train(
         perceptron.initial_weights(SIZES, rng),
         SIZES,
-        inputs,
-        lambda outputs, rows: 2 * (outputs - targets[rows]) / len(rows),
-        schedule,
+        np.column_stack([means / input_unit, ndtri(levels)]),
+        lambda outputs, rows: squared_loss_slope(outputs, targets[rows]),
+        perceptron.Schedule(epochs=EPOCHS, batch=256 if len(lags) < 5000 else 512, rate=0.005, dropout=0.05),
         rng,
     )
-    return {"weights": weights, "unit": np.array([unit]), "centres": centres, "sizes": np.bincount(labels)}
+    return {
+        "weights": weights,
+        "units": np.array([input_unit, output_unit]),
+        "centres": centres,
+        "sizes": np.bincount(labels),
+        "cluster_quantiles": np.array([np.quantile(outcomes[labels == each], LEVELS) for each in range(len(centres))]),
+    }
 
 
-def quantiles(fit: Arrays, rows: Rows, horizon: int = 1) -> Floats:
+def quantiles(fit: Arrays, rows: Rows, horizon: int) -> Floats:
+    """Step 5: ask with five real returns and each level. The answers may cross."""
+    input_unit, output_unit = fit["units"]
     questions = np.empty((len(rows), len(LEVELS), LAGS + 1), np.float32)
-    questions[..., :LAGS] = rows.lags[:, None] / fit["unit"]
+    questions[..., :LAGS] = rows.lags[:, None] / input_unit
     questions[..., LAGS] = ndtri(LEVELS)
-    return np.asarray(perceptron.predict(fit["weights"], SIZES, questions)[..., 0] * fit["unit"])
+    return np.asarray(perceptron.predict(fit["weights"], SIZES, questions)[..., 0] * output_unit)

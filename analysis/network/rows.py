@@ -7,58 +7,86 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from analysis.arrays import Flags, Floats, Ints
+from analysis.volatility.filters import LEAST_VOLATILITY, decayed_sum
 
 LAGS = 5
-WARM_UP = 20  # returns that a row needs behind it, for its volatility
-LEAST_VOLATILITY = 1e-5  # keeps a run of identical closes finite
+WARM_UP = 20  # returns that a row needs among its last RECENT days, for its volatility
+RECENT = 60
+
+# The starting volatility blends mean absolute returns over about a week, a month and a year.
+FAST, MEDIUM, SLOW = 0.85, 0.96, 0.995
+LEAN = 0.7  # in the fast part, a fall counts 1.7 times its size and a rise 0.3 times
+DEVIATION_PER_ABSOLUTE = 1.3
 
 
 @dataclass(frozen=True)
 class Rows:
     lags: Floats  # the last five returns, the latest first
-    volatilities: Floats  # the blend, then its parts
+    volatility: Floats
+    parts: Floats  # the volatility by each measure alone: fast and leaning, medium, slow, fast
 
     def __getitem__(self, which: slice | Flags | Ints) -> "Rows":
-        return Rows(self.lags[which], self.volatilities[which])
+        return Rows(self.lags[which], self.volatility[which], self.parts[which])
 
     def __len__(self) -> int:
         return len(self.lags)
 
 
-def joined(parts: Sequence[Rows]) -> Rows:
-    return Rows(np.concatenate([part.lags for part in parts]), np.concatenate([part.volatilities for part in parts]))
+@dataclass(frozen=True)
+class Examples:
+    """Complete rows, each with the return over the next `horizon` days."""
+
+    rows: Rows
+    outcomes: Floats
+    days: Ints  # each row's index in its series
+    horizon: int
+
+    def __getitem__(self, which: slice | Flags | Ints) -> "Examples":
+        return Examples(self.rows[which], self.outcomes[which], self.days[which], self.horizon)
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+
+def pooled(assets: Sequence[Examples]) -> Examples:
+    fields = [(each.rows.lags, each.rows.volatility, each.rows.parts, each.outcomes, each.days) for each in assets]
+    lags, volatility, parts, outcomes, days = map(np.concatenate, zip(*fields, strict=True))
+    return Examples(Rows(lags, volatility, parts), outcomes, days, assets[0].horizon)
 
 
 def decayed_mean(values: Floats, decay: float) -> Floats:
-    """Each day's exponentially weighted mean of the last 512 values, passing over NaN."""
+    """Each day's exponentially weighted mean of the values so far, passing over NaN."""
     known = ~np.isnan(values)
-    sums = np.stack([np.where(known, values, 0), known])
-    for span in 2 ** np.arange(9):  # each pass doubles the days that a sum covers
-        sums[:, span:] += decay**span * sums[:, :-span]
-    return np.asarray(sums[0] / np.where(sums[1] > 0, sums[1], np.nan))
+    total, weight = decayed_sum(np.stack([np.where(known, values, 0), known]), decay)
+    return np.asarray(total / np.where(weight > 0, weight, np.nan))
 
 
-def volatilities(returns: Floats) -> Floats:
-    parts = np.column_stack([decayed_mean(returns**2, 0.94), decayed_mean(returns**2, 0.995)])
-    blend = 0.8 * parts[:, 0] + 0.2 * parts[:, 1]
-    return np.asarray(np.maximum(np.sqrt(np.column_stack([blend, parts])), LEAST_VOLATILITY))
+def _volatility_parts(returns: Floats) -> Floats:
+    fast, medium, slow = (decayed_mean(np.abs(returns), decay) for decay in (FAST, MEDIUM, SLOW))
+    parts = np.column_stack([fast - LEAN * decayed_mean(returns, FAST), medium, slow, fast])
+    return np.maximum(DEVIATION_PER_ABSOLUTE * parts, LEAST_VOLATILITY)
 
 
 def rows_of(returns: Floats) -> Rows:
-    """One row per return. It holds NaN where a return is missing or too few came before."""
+    """One row per return. Its lags hold NaN where a return is missing or too few came before."""
     lags = sliding_window_view(np.concatenate([np.full(LAGS - 1, np.nan), returns]), LAGS)[:, ::-1].copy()
-    lags[np.cumsum(~np.isnan(returns)) < WARM_UP] = np.nan
-    return Rows(lags, volatilities(returns))
+    known = np.concatenate([np.zeros(RECENT), np.cumsum(~np.isnan(returns))])
+    lags[known[RECENT:] - known[:-RECENT] < WARM_UP] = np.nan
+    parts = _volatility_parts(returns)
+    return Rows(lags, 0.5 * parts[:, 0] + 0.3 * parts[:, 1] + 0.2 * parts[:, 2], parts)
 
 
-def outcomes_of(returns: Floats, horizon: int) -> Floats:
-    """The return over the `horizon` days after each day, or NaN if any of them is missing."""
+def examples_of(returns: Floats, horizons: Sequence[int] = (1,)) -> list[Examples]:
+    """A series' examples for each horizon. No row or outcome spans a missing return or passes the end."""
+    rows = rows_of(returns)
+    return [_complete(rows, _outcomes(returns, horizon), horizon) for horizon in horizons]
+
+
+def _outcomes(returns: Floats, horizon: int) -> Floats:
     ahead = np.concatenate([returns[1:], np.full(horizon, np.nan)])
     return np.asarray(sum(ahead[day : day + len(returns)] for day in range(horizon)))
 
 
-def examples(returns: Floats, horizon: int = 1) -> tuple[Rows, Floats]:
-    """The complete rows of a series, with their outcomes."""
-    rows, outcomes = rows_of(returns), outcomes_of(returns, horizon)
-    complete = ~np.isnan(rows.lags.sum(axis=1) + outcomes)
-    return rows[complete], outcomes[complete]
+def _complete(rows: Rows, outcomes: Floats, horizon: int) -> Examples:
+    days = np.flatnonzero(~np.isnan(rows.lags.sum(axis=1) + outcomes))
+    return Examples(rows[days], outcomes[days], days, horizon)

@@ -1,22 +1,27 @@
-"""Either network as a model of the walk-forward."""
+"""Either network as a model of the walk-forward. It trains on the series' own fit window, with or without a panel."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from analysis.models.protocol import Fitted
+from analysis.arrays import Floats
+from analysis.market import Market
+from analysis.models.protocol import Fitted, Period
 from analysis.network.curves import Curves
-from analysis.network.rows import examples, rows_of
+from analysis.network.ensemble import Design, trained
+from analysis.network.rows import Rows, examples_of, rows_of
+from analysis.workshop import Workshop
 
 
-def forecast_with(design, members, market, periods, seed, workshop, label):
-    jobs = []
-    for period in periods:
-        rows, outcomes = examples(market.returns[period.fit_window])
-        jobs += [design.job(rows, outcomes, 1, seed, member) for member in range(members)]
-    fits = iter(workshop.fit(design.train, jobs, label=label))
-    fitted = []
-    for period in periods:
-        start = period.fit_window.start
-        rows = rows_of(market.returns[start : period.stop])[period.start - start :]
-        values = sum(design.quantiles(next(fits), rows) for _ in range(members)) / members
-        fitted.append(Fitted(Curves.rearranged(np.asarray(values))))
-    return fitted
+def rows_served(returns: Floats, period: Period) -> Rows:
+    first = period.fit_window.start
+    return rows_of(returns[first : period.stop])[period.start - first :]
+
+
+def forecast_with(
+    design: Design, market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop
+) -> list[Fitted]:
+    training = [examples_of(market.returns[period.fit_window])[0] for period in periods]
+    ensembles = trained(design, training, seed=seed, workshop=workshop)
+    return [
+        Fitted(Curves.rearranged(ensemble.quantiles(rows_served(market.returns, period))))
+        for ensemble, period in zip(ensembles, periods, strict=True)
+    ]
