@@ -74,15 +74,15 @@ def failed_fits(context: Context) -> list[Failure]:
 
 
 def failure_kinds(failures: list[Failure]) -> Table:
-    """One row for each model and cause, so that the page stays short however many fits failed."""
-    dates: dict[tuple[str, str], list[np.datetime64]] = {}
+    """One row for each cause, so that the page stays short however many fits failed."""
+    kinds: dict[str, list[Failure]] = {}
     for each in failures:
-        dates.setdefault((each.model, each.failure), []).append(each.date)
+        kinds.setdefault(each.failure, []).append(each)
     columns = {
-        "model": [model for model, _ in dates],
-        "failure": [failure for _, failure in dates],
-        "fits": [len(days) for days in dates.values()],
-        "first": [days[0] for days in dates.values()],
-        "last": [days[-1] for days in dates.values()],
+        "failure": list(kinds),
+        "models": [" ".join(dict.fromkeys(each.model for each in kind)) for kind in kinds.values()],
+        "fits": [len(kind) for kind in kinds.values()],
+        "first": [min(each.date for each in kind) for kind in kinds.values()],
+        "last": [max(each.date for each in kind) for kind in kinds.values()],
     }
-    return table(columns, key=("model", "failure"), export=False)
+    return table(columns, key="failure", export=False)

@@ -44,8 +44,9 @@ def test_failed_fits_are_listed_with_what_was_used():
     assert sum(chapter.tables["failure_kinds"]["fits"]) == chapter.values["failed_fits"]
     assert "failed, including the one behind tomorrow's headline forecast" in text
     assert "With the standard parameters that stood in," in text
-    assert "| GARCH-t | 3 | 8 Apr 2024 | 3 Jun 2024 | the price did not move; standard parameters were used" in text
-    assert "| Logistic regression | 3 |" in text
+    assert "| Headline, GARCH-t and GJR-t: the price did not move; standard parameters were used" in text
+    assert "variance) | 9 | 8 Apr 2024 | 3 Jun 2024 |" in text
+    assert "| Logistic regression: the fit window held no large loss; the regression was left out | 3 |" in text
 
 
 def test_an_old_failure_is_told_apart_from_today_s():
