@@ -48,7 +48,7 @@ def neighbour_probabilities(rows: Floats, labels: Flags, queries: Floats, ks: Se
         near = _within_reach(columns, queries[group], max(ks))
         order = np.concatenate(list(nearest(rows[near], queries[group], max(ks))))
         events[group] = labels[near].take(order).cumsum(axis=1)[:, depths - 1]
-    return np.divide(events, depths, out=events).T
+    return np.asarray(events.T / depths[:, None])
 
 
 def _close_groups(queries: Floats, members: Ints) -> Iterator[Ints]:
