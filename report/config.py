@@ -16,6 +16,7 @@ from msgspec import Meta
 from analysis.chapters import CHAPTERS, PAGE_ONE
 from analysis.errors import InputError
 from analysis.settings import ReportSettings, Section, Settings, StudySettings
+from report.delivery.settings import MailSettings
 from report.sources.request import DataSettings, FredSettings, Location, is_fred_id
 
 DEFAULT_FILE = Path("riskbrief.toml")
@@ -46,6 +47,7 @@ class Config(Section, frozen=True, kw_only=True):
     data: DataSettings = DataSettings()
     study: StudySettings = StudySettings()
     fred: FredSettings = FredSettings()
+    mail: MailSettings = MailSettings()
 
     @property
     def settings(self) -> Settings:
@@ -92,7 +94,11 @@ def _merged(base: Tables, over: Tables) -> Tables:
 
 
 # Settings that name a file or folder, which is then relative to the settings file.
-_PATHS = {"data": ("prices", "panel", "implied_vol"), "report": ("logo", "templates", "quarto")}
+_PATHS = {
+    "data": ("prices", "panel", "implied_vol"),
+    "report": ("logo", "templates", "quarto"),
+    "mail": ("ca_file", "drop"),
+}
 
 
 def _anchored(tables: Tables, folder: Path) -> Tables:

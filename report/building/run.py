@@ -12,6 +12,7 @@ from analysis.errors import InputError
 from report.building.build import Builder, Built
 from report.cache import Cache
 from report.config import Config, ConfigFile
+from report.delivery.operator import after_build
 from report.editions.index import is_indexed, write_index
 from report.editions.shelf import shelf_of
 from report.editions.status import headline_line
@@ -82,7 +83,9 @@ class Run:
             behind = counted(built.stale_days, "trading day")
             return f"FRED's data is stale: its last close, of {built.edition.manifest.date}, is {behind} behind"
 
-        return _worst(self._each(build_one))
+        outcomes = self._each(build_one)
+        after_build(self.file, self.out, as_of, outcomes)
+        return _worst(outcomes)
 
     def backfill(self, first: datetime.date, last: datetime.date) -> Exit:
         def backfill_one(builder: Builder) -> None:

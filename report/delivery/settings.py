@@ -1,0 +1,118 @@
+"""The `[mail]` table of the settings file."""
+
+import re
+from typing import Annotated, Literal, NamedTuple, Self
+
+from msgspec import Meta, field, structs
+
+from analysis.settings import Section
+from report.sources.request import Location
+
+PASSWORD = "RISKBRIEF_SMTP_PASSWORD"
+USUAL_PORTS = {"starttls": 587, "tls": 465, "none": 25}
+
+_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_ADDRESS = rf"{_ATOM}(?:\.{_ATOM})*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*"
+_MAILBOX = re.compile(rf"(?P<name>[^<>@]*)<(?P<named>{_ADDRESS})>|(?P<bare>{_ADDRESS})")
+
+Address = Annotated[str, Meta(max_length=254)]
+Addresses = Annotated[tuple[Address, ...], Meta(max_length=500)]
+
+
+class Mailbox(NamedTuple):
+    name: str
+    address: str
+
+    @property
+    def key(self) -> str:
+        """Addresses that differ only in case are one person's."""
+        return self.address.lower()
+
+    @property
+    def domain(self) -> str:
+        return self.address.partition("@")[2]
+
+
+def mailbox(text: str) -> Mailbox:
+    # Mail programs would decode what follows "=?", which could hide a line break.
+    found = _MAILBOX.fullmatch(text.strip(" ")) if text.isprintable() and "=?" not in text else None
+    if not found:
+        raise ValueError(f"{text!r} is not one address of the form risk@example.com or Risk desk <risk@example.com>")
+    return Mailbox((found["name"] or "").strip(' "'), found["named"] or found["bare"])
+
+
+def mailboxes(texts: tuple[str, ...]) -> list[Mailbox]:
+    """Each person once, as first written."""
+    found: dict[str, Mailbox] = {}
+    for each in map(mailbox, texts):
+        found.setdefault(each.key, each)
+    return list(found.values())
+
+
+class MailSettings(Section, frozen=True, kw_only=True):
+    sender: Annotated[
+        Address | None, Meta(description="The sender's address", examples=["Risk desk <risk@example.com>"])
+    ] = field(default=None, name="from")
+    to: Annotated[Addresses, Meta(description="Who gets every close", examples=[["cro@example.com"]])] = ()
+    alerts_only: Annotated[
+        Addresses,
+        Meta(
+            description="Who hears only of an exception, a zone change or a limit breach",
+            examples=[["board@example.com"]],
+        ),
+    ] = ()
+    operator: Annotated[
+        Addresses,
+        Meta(description="Who is told when the job fails or the data is stale", examples=[["oncall@example.com"]]),
+    ] = ()
+    host: Annotated[
+        Annotated[str, Meta(pattern=r"^[\w.:-]{1,253}\Z")] | None,
+        Meta(description="The SMTP server", examples=["smtp.example.com"]),
+    ] = None
+    port: Annotated[
+        Annotated[int, Meta(ge=1, le=65535)] | None,
+        Meta(description="Its port; by default 587 for starttls, 465 for tls and 25 for none", examples=[587]),
+    ] = None
+    security: Annotated[
+        Literal["starttls", "tls", "none"], Meta(description="Encryption; without it there is no login")
+    ] = "starttls"
+    user: Annotated[
+        Address | None,
+        Meta(description=f"Login name for {PASSWORD}; the sender's address by default", examples=["risk"]),
+    ] = None
+    ca_file: Annotated[
+        Location | None,
+        Meta(description="PEM certificates to trust instead of the system's", examples=["company-ca.pem"]),
+    ] = None
+    timeout: Annotated[float, Meta(gt=0, le=600, description="Seconds to wait for each reply of the server")] = 60.0
+    drop: Annotated[
+        Location | None,
+        Meta(description="An existing folder that gets a dated copy of each report", examples=["/mnt/shared/risk"]),
+    ] = None
+
+    def __post_init__(self) -> None:
+        everyone = mailboxes(self.to + self.alerts_only + self.operator)
+        if self.sender is not None:
+            mailbox(self.sender)
+        elif everyone:
+            raise ValueError("from is missing: a mail needs a sender's address")
+        if self.user is not None and self.security == "none":
+            raise ValueError('a password is never sent over a plain connection: remove user, or security = "none"')
+
+    @property
+    def author(self) -> Mailbox:
+        return mailbox(self.sender or "")
+
+    @property
+    def recipients(self) -> dict[Mailbox, bool]:
+        """Each with whether they hear only of alerts. Somebody on both lists gets every close."""
+        daily = {each.key for each in mailboxes(self.to)}
+        return {each: each.key not in daily for each in mailboxes(self.to + self.alerts_only)}
+
+    @property
+    def delivers(self) -> bool:
+        return bool(self.to or self.alerts_only or self.drop)
+
+    def server_only(self) -> Self:
+        """The same sender and server, without the destinations."""
+        return structs.replace(self, to=(), alerts_only=(), operator=(), drop=None)
