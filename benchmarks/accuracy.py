@@ -25,7 +25,7 @@ from analysis.models import MODELS
 from analysis.results import Table
 from analysis.settings import StudySettings
 from analysis.walk_forward import walk_forward
-from benchmarks.memo import MemoWorkshop
+from report.building.workshop import CachingWorkshop
 from report.formats import p_value, percent
 from report.sources.demo import demo_panel
 from report.sources.window import usual_start
@@ -61,7 +61,7 @@ class Scored:
 
 def score(prices: Prices, implied: Prices | None, models: Sequence[str]) -> Scored:
     tomorrow = prices.dates[-1] + timedelta(1)
-    forecasts = walk_forward(market_of(prices, implied), tomorrow, STUDY, MemoWorkshop(), models)
+    forecasts = walk_forward(market_of(prices, implied), tomorrow, STUDY, CachingWorkshop(cache=None), models)
     return Scored(forecasts, standings(forecasts, STUDY.seed))
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from analysis.market import Market, as_dates
 from analysis.settings import StudySettings
 from analysis.walk_forward import model_named, periods_of, run_model
-from benchmarks.memo import MemoWorkshop
+from report.building.workshop import CachingWorkshop
 from tests.support.markets import weekdays
 
-WORKSHOP = MemoWorkshop()
+WORKSHOP = CachingWorkshop(cache=None)
 
 
 def market_with(returns, implied=None):
