@@ -7,14 +7,14 @@ from statistics import correlation, median
 
 from analysis.errors import InputError
 from analysis.inputs import Prices
-from report.sources.calendars import Calendar
+from report.sources.calendars import DAY, Calendar
 
 SPARSE_RUN = 8  # this many steps in a row of five days or more are weekly or monthly data, not holidays
 IMPLIED_RANGE = (1.5, 300)  # of a median implied volatility, in percentage points
 PRICE_RANGE = (1e-15, 1e15)
 
 
-def check_daily(dates: Sequence[date], name: str) -> None:
+def check_daily(dates: Sequence[date], name: str, *, windowed: bool = True) -> None:
     steps = [(later - earlier).days for earlier, later in pairwise(dates)]
     if len(steps) > 2 and median(steps) > 2:
         raise InputError(f"{name} is not daily data: its dates are usually {median(steps):.0f} days apart")
@@ -23,23 +23,23 @@ def check_daily(dates: Sequence[date], name: str) -> None:
         length = len(list(group))
         if sparse and length >= SPARSE_RUN:
             first, last = dates[position], dates[position + length]
-            raise InputError(f"{name} is not daily data from {first} to {last}; --start {last} leaves that part out")
+            raise InputError(f"{name} is not daily data from {first} to {last}; {_cut(last, windowed)}")
         position += length
 
 
-def check_holes(dates: Sequence[date], name: str, calendar: Calendar, most: int) -> None:
+def check_holes(dates: Sequence[date], name: str, calendar: Calendar, most: int, *, windowed: bool = True) -> None:
     for later, earlier in pairwise(reversed(dates)):
         if (later - earlier).days - 1 <= most:
             continue
         missing = calendar.open_days(earlier, later) - calendar.is_open(later)
         if missing > most:
             raise InputError(
-                f"{name} has no close for {missing} trading days between {earlier} and {later}; use --start {later} "
-                f"to leave the hole out, or --max-gap-days {missing} to count it as one day"
+                f"{name} has no close for {missing} trading days between {earlier} and {later}; "
+                f"{_cut(later, windowed)}, or give --max-gap-days {missing} to count the hole as one day"
             )
 
 
-def check_levels(dates: Sequence[date], closes: Sequence[float | None], name: str) -> None:
+def check_levels(dates: Sequence[date], closes: Sequence[float | None], name: str, *, windowed: bool = True) -> None:
     """Every close must have a logarithm."""
     low, high = PRICE_RANGE
     wrong = [
@@ -51,7 +51,12 @@ def check_levels(dates: Sequence[date], closes: Sequence[float | None], name: st
     if sum(close < 0 for _, close in wrong) > max(2, len(closes) / 5):
         raise InputError(f"{name} looks like returns or changes, not prices: {len(wrong)} values are zero or less")
     fault = "a price of zero or less has no log return" if close <= 0 else "that cannot be a price"
-    raise InputError(f"{name} is {close:g} on {day}, and {fault}; correct it, or leave it out with --start or --as-of")
+    raise InputError(f"{name} is {close:g} on {day}, and {fault}; correct it, or {_cut(day + DAY, windowed)}")
+
+
+def _cut(first: date, windowed: bool) -> str:
+    """How to leave out all before a day. A panel is used whole, so --start does not cut it."""
+    return f"give --start {first}" if windowed else f"remove the rows before {first}"
 
 
 def check_not_ratios(closes: Sequence[float], name: str) -> None:

@@ -45,7 +45,9 @@ def csv_observations(body: bytes, series: str, *, length_known: bool) -> Observa
     header, *lines = body.decode("utf-8-sig", "replace").splitlines() or [""]
     if header.upper() not in (f"DATE,{series}", f"OBSERVATION_DATE,{series}"):
         raise ValueError("the reply is not the CSV file of this series")
-    if not length_known and not body.endswith(b"\n"):
+    # FRED ends every row. A proxy may declare the length of a copy that it cut, which leaves the last row the shortest.
+    valued = [len(line) for line in lines[-20:-1] if line[-1:].isdigit()]
+    if not body.endswith(b"\n") and not (length_known and valued and len(lines[-1]) >= min(valued)):
         raise ValueError("the reply was cut short")
     return observations(line.partition(",")[::2] for line in lines if line)
 

@@ -82,10 +82,10 @@ def _panel_until(last: date, loaded: Loaded) -> Panel | None:
     if end == 0:
         raise InputError(f"{name} has no close on or before {last}, the last close of {loaded.data.name}")
     dates = loaded.panel.dates[:end]
-    checks.check_daily(dates, name)
+    checks.check_daily(dates, name, windowed=False)
     cut = {asset: closes[:end] for asset, closes in loaded.panel.closes.items()}
     listed = {asset: closes for asset, closes in cut.items() if any(close is not None for close in closes)}
     for asset, closes in listed.items():
-        checks.check_levels(dates, closes, f"{name} (column {asset!r})")
-    checks.check_holes(dates, name, calendar_of(dates), loaded.data.max_gap_days)
+        checks.check_levels(dates, closes, f"{name} (column {asset!r})", windowed=False)
+    checks.check_holes(dates, name, calendar_of(dates), loaded.data.max_gap_days, windowed=False)
     return Panel(dates, listed)

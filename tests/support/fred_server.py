@@ -135,7 +135,7 @@ class FredServer:
         real_now = clock.now
         self._patches = ExitStack()
         self._patches.enter_context(mock.patch.dict(os.environ, self.environment))
-        self._patches.enter_context(mock.patch.object(clock, "now", lambda: self.now or real_now()))
+        self._patches.enter_context(mock.patch.object(clock, "now", side_effect=lambda: self.now or real_now()))
         if self._quick:
             self._patches.enter_context(
                 mock.patch.multiple("report.sources.fred", CALL_SECONDS=0, FIRST_RETRY_SECONDS=0)

@@ -6,7 +6,7 @@ from analysis.errors import InputError
 from report.sources.files.cells import shown
 from report.sources.files.numbers import is_number
 from report.sources.files.table import Column
-from report.sources.files.words import Role, role_of, subject_of
+from report.sources.files.words import Role, is_close_field, role_of, subject_of
 
 
 def price_column(columns: list[Column], wanted: str | None, option: str) -> Column:
@@ -30,18 +30,34 @@ def price_column(columns: list[Column], wanted: str | None, option: str) -> Colu
 def asset_columns(columns: list[Column]) -> dict[str, Column]:
     """A panel's columns by asset: all of them, or the closes where each asset has several."""
     usable = [column for column in columns if _may_hold_prices(column)]
-    best = _best(usable)
-    if len(best) > 1 and role_of(best[0].heading) <= Role.PRICE:
-        assets = [(subject_of(column.heading) or column.name, column) for column in best]
-    elif {"open", "high"} <= {column.heading.lower() for column in usable} or len(usable) < 2:
+    assets = _without_other_fields(usable)
+    if len(assets) < 2 or {"open", "high"} <= {column.heading.lower() for column in usable}:
         raise InputError("it holds one asset, but --panel needs a column of closes for each of several")
-    else:
-        assets = [(column.name, column) for column in usable]
     found: dict[str, Column] = {}
     for name, column in assets:
         if found.setdefault(name, column) is not column:
             raise InputError(f"columns {found[name].number} and {column.number} are both named {shown(name)}")
     return found
+
+
+def _without_other_fields(columns: list[Column]) -> list[tuple[str, Column]]:
+    """Headings such as "A Close, A Open, B Close, B Open" give A and B. A ticker may itself be LOW or OPEN."""
+    splits: dict[tuple[str, bool], dict[int, str]] = {}
+    for column in columns:
+        for gap in re.finditer(r"[ ._:/|-]+", column.heading):
+            before, after = column.heading[: gap.start()], column.heading[gap.end() :]
+            for field, leads, asset in ((before, True, after), (after, False, before)):
+                if asset and is_close_field(field):
+                    splits.setdefault((field, leads), {})[column.number] = asset
+    shared = [key for key, assets in splits.items() if len(assets) > 1]
+    if not shared:
+        return [(column.name, column) for column in columns]
+    field, leads = min(shared, key=lambda key: (role_of(key[0]), -len(key[0])))
+    chosen = splits[field, leads]
+    names = "|".join(map(re.escape, chosen.values()))
+    other_field = re.compile(rf".+[ ._:/|-]({names})" if leads else rf"({names})[ ._:/|-].+")
+    kept = [column for column in columns if column.number in chosen or not other_field.fullmatch(column.heading)]
+    return [(chosen.get(column.number, column.name), column) for column in kept]
 
 
 def ticker_column(columns: list[Column]) -> Column | None:

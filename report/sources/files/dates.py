@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -86,6 +87,7 @@ def _iso_dates(cells: Sequence[str]) -> list[date] | None:
     return days if min(days).year in YEARS and max(days).year in YEARS else None
 
 
+@lru_cache(maxsize=2**15)  # each is asked for twice: to find the table, and to read it
 def _spelling(cell: str) -> Spelling | None:
     time = _TIME.search(cell)
     text = cell[: time.start()] if time else cell

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from analysis.errors import InputError
 from report.sources.files.cells import shown
@@ -18,6 +19,7 @@ _NUMBER = re.compile(
     rf"(?P<exponent>[eE][-+]?\d{{1,2}})?(?: ?{_CURRENCY})?(?P<after>[-)]?)"
 )
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?")
+_BARE = re.compile(r"[-+.e0-9]*")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _NO_GROUPS = str.maketrans("", "", ",'’ ")
 
@@ -33,17 +35,16 @@ def is_number(cell: str) -> bool:
 def decimal_mark(columns: Iterable[Sequence[str]]) -> DecimalMark | None:
     """The mark shown by the first cell that can be read in one way only."""
     for cells in columns:
-        for cell in cells:
-            if "." in cell or "," in cell:
-                point, comma = _number(cell, "point"), _number(cell, "comma")
-                if (point is None) != (comma is None):
-                    return "point" if comma is None else "comma"
+        for cell in filter(_depends_on_mark, cells):
+            point, comma = _number(cell, "point"), _number(cell, "comma")
+            if (point is None) != (comma is None):
+                return "point" if comma is None else "comma"
     return None
 
 
 def check_unambiguous(cells: Sequence[str], place: Callable[[int], str]) -> None:
     for index, cell in enumerate(cells):
-        if _number(cell, "point") != _number(cell, "comma"):
+        if _depends_on_mark(cell) and _number(cell, "point") != _number(cell, "comma"):
             raise InputError(
                 f"{place(index)}: whether the mark in {shown(cell)} is for decimals or thousands cannot be told from "
                 "the file; give --decimal point or comma"
@@ -52,17 +53,22 @@ def check_unambiguous(cells: Sequence[str], place: Callable[[int], str]) -> None
 
 def read_numbers(cells: Sequence[str], mark: DecimalMark, place: Callable[[int], str]) -> list[float | None]:
     """The number in each cell; None where it is marked as missing."""
+    if mark == "point" and _BARE.fullmatch("".join(cells)):  # nearly always, and many times faster
+        with suppress(ValueError):
+            return [None if cell in ("", ".") else float(cell) for cell in cells]
     numbers: list[float | None] = []
     for cell in cells:
-        if cell.replace("." if mark == "point" else ",", "", 1).isdecimal():  # nearly always, and much faster
-            numbers.append(float(cell.replace(",", ".")))
-        elif is_blank(cell):
+        if is_blank(cell):
             numbers.append(None)
         elif (number := _number(cell, mark)) is not None:
             numbers.append(number)
         else:
             raise InputError(f"{place(len(numbers))}: {shown(cell)} {_fault(cell, mark)}")
     return numbers
+
+
+def _depends_on_mark(cell: str) -> bool:
+    return ("." in cell or "," in cell) and "e" not in cell
 
 
 def _fault(cell: str, mark: DecimalMark) -> str:

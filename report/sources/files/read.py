@@ -128,7 +128,10 @@ def _aligned(days: list[date], assets: Iterator[tuple[str, dict[date, float]]]) 
         traded.update(by_day)
         closes[name] = tuple(map(by_day.get, dates))
     kept = [day in traded for day in dates]
-    return Panel(tuple(compress(dates, kept)), {name: tuple(compress(closes[name], kept)) for name in sorted(closes)})
+    return Panel(
+        tuple(compress(dates, kept)),
+        {name: tuple(compress(closes[name], kept)) for name in sorted(closes, key=str.casefold)},
+    )
 
 
 def _decimal_mark(table: Table, columns: list[Column], chosen: DecimalMark | None) -> DecimalMark:

@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 from analysis.errors import InputError
 from report.sources.files import limits
 from report.sources.files.cells import Grid, check_size, shown
-from report.sources.files.dates import is_date
+from report.sources.files.dates import is_date, is_day_number
 from report.sources.files.workbook_reader import as_text
 
 SEPARATORS = ",;\t|"
@@ -21,22 +21,28 @@ SAMPLE_CHARACTERS = 400
 
 
 def text_grid(content: bytes, encoding: str | None) -> Grid:
-    tried = ["utf_8", "utf_16", "utf_32", encoding or "cp1252"]
-    decoded = from_bytes(content, cp_isolation=tried, threshold=float("inf"), preemptive_behaviour=False).best()
-    if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff")):
-        raise InputError(f"it is not a workbook, nor text in UTF-8 or {tried[-1]}; name its encoding with --encoding")
+    text = _decoded(content, encoding)
     if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.IGNORECASE):
         raise InputError("it is a web page or XML, not a table of prices; download it again as CSV")
-    return _json_grid(text) if re.match(r'\s*(\{\s*"|\[\s*\{)', text) else _delimited_grid(text)
-
-
-def _delimited_grid(text: str) -> Grid:
+    if re.match(r'\s*(\{\s*"|\[\s*\{)', text):
+        return _json_grid(text)
     check_size(max(text.count("\n"), text.count("\r")), 0, 0)
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    del text  # a third of the peak memory of a large file
+    return _delimited_grid(lines)
+
+
+def _decoded(content: bytes, encoding: str | None) -> str:
+    tried = ["utf_8", "utf_16", "utf_32", encoding or "cp1252"]
+    decoded = from_bytes(content, cp_isolation=tried, threshold=float("inf"), preemptive_behaviour=False).best()
+    if decoded is None or "\0" in str(decoded):
+        raise InputError(f"it is not a workbook, nor text in UTF-8 or {tried[-1]}; name its encoding with --encoding")
+    return str(decoded).lstrip("\ufeff")
+
+
+def _delimited_grid(lines: list[str]) -> Grid:
     try:
-        separator = _separator_of(lines)
-        check_size(0, 0, sum(line.count(separator) + 1 for line in lines) if separator != SPACES else 0)
-        return _split(lines, separator)
+        return _split(lines, _separator_of(lines))
     except csv.Error as error:
         raise InputError(f"it cannot be split into cells, perhaps for an unclosed quote: {error}") from None
 
@@ -45,6 +51,8 @@ def _separator_of(lines: list[str]) -> str:
     """The separator that sets a date apart in the most lines."""
     sample = [line[:SAMPLE_CHARACTERS] for line in lines[: limits.HEAD_ROWS][-SAMPLE_LINES:] + lines[:SAMPLE_LINES]]
     dated = {mark: sum(_is_dated(line, mark) for line in sample) for mark in SEPARATORS}
+    if not any(dated.values()):
+        dated = {mark: sum(is_day_number(line.split(mark)[0].strip('" ')) for line in sample) for mark in SEPARATORS}
     best = max(dated, key=dated.__getitem__)
     return best if 2 * dated[best] >= sum(_is_dated(line, SPACES) for line in sample) else SPACES
 
@@ -58,7 +66,8 @@ def _split(lines: list[str], separator: str) -> Grid:
     rows, starts, cells = [], [], 0
     for start, row in _records(lines, separator):
         cells += len(row)
-        check_size(0, len(row), cells)
+        if cells > limits.MAX_CELLS or len(row) > limits.MAX_COLUMNS:
+            check_size(0, len(row), cells)
         rows.append(list(map(str.strip, row)))
         starts.append(start)
     if len(rows) > 1 and len(rows[-1]) < len(rows[-2]) and lines[-1][-1] not in "\r\n" and any(map(is_date, rows[-1])):
@@ -73,7 +82,7 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True)
     start = 1
     for row in reader:
-        if any(_is_dated(line, separator) for line in lines[start : reader.line_num]):
+        if reader.line_num > start and any(_is_dated(line, separator) for line in lines[start : reader.line_num]):
             raise InputError(f"line {start} opens a quote that swallows the rows after it")
         yield start, row
         start = reader.line_num + 1

@@ -72,6 +72,12 @@ def role_of(heading: str) -> Role:
     return Role.PRICE if words & PRICE else Role.UNKNOWN
 
 
+def is_close_field(text: str) -> bool:
+    """Whether the text says that a value is a close, and nothing else."""
+    words = words_of(text)
+    return bool(words - {"px"}) and words <= CLOSE | ADJUSTED | {"px", "last", "price"}
+
+
 def subject_of(heading: str) -> str:
     """What is left of a heading without its words for a price: the AAPL of "AAPL Adj Close"."""
     known = CLOSE | ADJUSTED | PRICE | FILLER

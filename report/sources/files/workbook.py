@@ -1,6 +1,7 @@
 """A workbook's sheet of prices as a grid of cells."""
 
 import io
+import re
 import subprocess
 import sys
 import zipfile
@@ -44,7 +45,7 @@ def _sheets(content: bytes) -> dict[str, Rows]:
         done = subprocess.run(command, input=content, capture_output=True, timeout=SECONDS, check=False)
     except subprocess.TimeoutExpired:
         raise InputError(f"the workbook took more than {SECONDS} s to open; save its prices as CSV") from None
-    if done.returncode == workbook_reader.TOO_LARGE or b"memory" in done.stderr.lower():
+    if done.returncode == workbook_reader.TOO_LARGE or re.search(rb"(?i)memory|limit exceeded", done.stderr):
         raise InputError(f"the workbook is past the limit of {limits.MAX_WORKBOOK_CELLS:,} cells; save it as CSV")
     if done.returncode:
         raise InputError("it is a damaged workbook, or one locked with a password; save its prices as CSV")
