@@ -42,6 +42,9 @@ _EXAMPLES = {
     "start": "2018-01-01",
     "encoding": "cp932",
     "sheet": "Daily",
+    "implied_sheet": "VIX",
+    "panel_sheet": "Stocks",
+    "timezone": "Asia/Tokyo",
     "calendar": "NYSE",
 }
 
@@ -50,7 +53,7 @@ def _lines(name: str, schema: dict[str, Any]) -> Iterator[str]:
     choices = [choice for option in schema.get("anyOf", [schema]) for choice in option.get("enum", [])]
     default = schema.get("default")
     value = default
-    if default in (None, []):
+    if default in (None, [], ()):
         value = (schema.get("examples") or choices or [_EXAMPLES[name]])[0]
     listed = f" ({', '.join(choices)})" if choices else ""
     yield f"\n## {schema['description']}{listed}.{'' if value == default else ' For example:'}"

@@ -1,5 +1,6 @@
 """Failures that users see as one line, and the exit statuses."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 from analysis.errors import InputError
@@ -28,3 +29,8 @@ def describe(error: BaseException) -> str:
 
 def exit_status(error: BaseException) -> Exit:
     return Exit.WRONG_INPUT if isinstance(error, InputError) else Exit.FAILED
+
+
+def worst(statuses: Iterable[Exit]) -> Exit:
+    """A failure outranks wrong input, which outranks stale data."""
+    return min(filter(None, statuses), default=Exit.DONE)

@@ -4,6 +4,7 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,8 @@ class _Handler(logging.Handler):
         when = "" if sys.stderr.isatty() else time.strftime("%Y-%m-%dT%H:%M:%SZ ", time.gmtime(record.created))
         # Users' text may hold line breaks or escape codes.
         message = "".join(char if char.isprintable() else " " for char in record.getMessage())
-        print(f"{when}{level}{message}", file=sys.stderr, flush=True)
+        with suppress(OSError):  # a log on a full disk must not stop the operator's alert
+            print(f"{when}{level}{message}", file=sys.stderr, flush=True)
 
 
 def start_logging() -> None:

@@ -16,7 +16,7 @@ from report.delivery.operator import after_build
 from report.editions.index import is_indexed, write_index
 from report.editions.shelf import shelf_of
 from report.editions.status import headline_line
-from report.errors import EXPECTED, Exit, describe, exit_status
+from report.errors import EXPECTED, Exit, describe, exit_status, worst
 from report.folders import cache_folder
 from report.formats import counted
 from report.sources.load import Fred, Loaded
@@ -123,5 +123,4 @@ class Run:
 
 
 def _worst(outcomes: list[Outcome]) -> Exit:
-    """A failure outranks wrong input, which outranks stale data."""
-    return min((outcome.status for outcome in outcomes if outcome.status), default=Exit.DONE)
+    return worst(outcome.status for outcome in outcomes)

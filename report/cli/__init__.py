@@ -4,15 +4,18 @@ import os
 
 import typer
 
-from report.cli import build, init, setup, status, verify
+from report.cli import build, daily, init, schedule, send, setup, status, verify
 from report.cli.outcome import guarded
 from report.terminal import start_logging
 
 COMMANDS = (
     build.build,
     verify.verify,
+    send.send,
+    daily.daily,
     build.backfill,
     status.status,
+    schedule.schedule,
     init.init,
     setup.setup,
 )

@@ -26,7 +26,7 @@ def chapter_variables(results: Results, name: str) -> dict[str, object]:
     return {"r": results, "c": chapter, "f": chapter.findings, "v": chapter.values, "t": chapter.tables, "name": name}
 
 
-def _numbers(names: Sequence[str]) -> dict[str, str]:
+def chapter_numbers(names: Sequence[str]) -> dict[str, str]:
     chapters, appendices = map(str, count(1)), iter(string.ascii_uppercase)
     return {name: next(appendices if name in APPENDICES else chapters) for name in names if name not in PAGE_ONE}
 
@@ -48,7 +48,7 @@ def compose(
 ) -> Document:
     parts, names = Parts(), printed_chapters(results)
     jinja = environment("markdown", overrides)
-    jinja.globals |= parts.functions() | {"chapter_numbers": _numbers(names)}
+    jinja.globals |= parts.functions() | {"chapter_numbers": chapter_numbers(names)}
     filled = {}
     for name in names:
         try:

@@ -1,0 +1,56 @@
+"""`riskbrief send`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analysis.errors import InputError
+from report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition, chosen_shelf
+from report.config import Config, ConfigFile, read_config
+from report.errors import worst
+
+if TYPE_CHECKING:
+    from report.delivery.run import Job
+
+NOBODY = "there is nobody to send to: set `to` or `drop` under [mail] in the settings (`riskbrief init` writes them)"
+
+
+def _jobs(file: ConfigFile, configs: list[Config], out: Path, series: str | None, wanted: str | None) -> list["Job"]:
+    from report.delivery.run import Job
+
+    listed = {config.data.name.casefold(): config for config in configs}
+    named = chosen_edition(out, file, series, wanted) if wanted else None
+    if named:
+        series = named.manifest.series
+    elif series and series.casefold() in listed:
+        series = listed[series.casefold()].data.name
+    elif series or not (file.entries or configs[0].data.series):  # as built with flags of the command line
+        latest = chosen_shelf(out, file, series).latest()
+        series = latest.manifest.series if latest and latest.folder.parent.name.casefold() not in listed else series
+    if series is None:
+        return [Job(config.data.name, config.mail) for config in configs]
+    return [Job(series, (listed.get(series.casefold()) or file.common).mail, named)]
+
+
+def send(
+    edition: Annotated[
+        str | None, typer.Argument(help="A date or a folder. A stale, demo or backfilled edition must be named.")
+    ] = None,
+    series: WhichSeries = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Write .eml files; send and record nothing.")] = False,
+    out: Out = DEFAULT_OUT,
+    config: ConfigPath = None,
+) -> None:
+    """Mail the latest edition to those who have not had it.
+
+    Example: riskbrief send --dry-run
+    """
+    from report.delivery.run import Sending
+
+    file = read_config(config)
+    sending = Sending(file, out, dry_run)
+    jobs = _jobs(file, sending.configs(), out, series, edition)
+    if not any(job.mail.delivers for job in jobs):
+        raise InputError(NOBODY)
+    raise typer.Exit(worst(sending.send(jobs)))

@@ -1,0 +1,190 @@
+"""Deliver one edition to all who are due it, and keep the record true at every step."""
+
+import logging
+import shlex
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from report import clock
+from report.delivery.drop import copies_wanted, dated_name, drop_copy, read_document
+from report.delivery.due import Letter, has_had_a_later_revision, letter_for
+from report.delivery.news import figures_of, first_standpoint, zone_of
+from report.delivery.record import MOST_COPIES, MOST_REFUSALS, Mailing, Recipient, Record, Records, records_of
+from report.delivery.settings import Mailbox, MailSettings
+from report.editions.edition import RESULTS, Edition
+from report.editions.shelf import folder_name, shelf_of
+from report.errors import EXPECTED, RunError, describe
+from report.files import locked
+
+if TYPE_CHECKING:
+    from report.delivery.message import Composer
+    from report.delivery.smtp import Postman
+
+log = logging.getLogger(__name__)
+
+OUTBOX = "_outbox"
+
+
+@dataclass
+class Dispatch:
+    edition: Edition
+    mail: MailSettings
+    out: Path
+    postman: Callable[[], "Postman"]
+    named: bool = False  # asked for by name, so those who were given up on are tried again
+    dry_run: bool = False
+    problems: dict[str, str] = field(default_factory=dict)  # by address or drop folder
+    delivered: int = 0
+
+    def has_work(self) -> bool:
+        """Quick: it takes no lock, and reads the manifest and one record."""
+        record = self._records.read(self.edition.manifest.date)
+        return bool(self._unsettled(record) or self._undropped(record))
+
+    def run(self) -> None:
+        """A failure of one destination joins `problems`; one that would hit them all is raised."""
+        if damage := self.edition.damage():
+            raise RunError(f"{self.edition.folder} is not sent, as {damage[0]}; restore it, or move it away and build")
+        with nullcontext() if self.dry_run else locked(self._records.folder / ".lock"):
+            self._record = self._records.read(self.edition.manifest.date)
+            self._drop()
+            unsettled = self._unsettled(self._record)
+            self._enrol([person.key for person in unsettled])
+            letters = {person: self._letter(person, alerts_only) for person, alerts_only in unsettled.items()}
+            self._save()
+            for person, letter in letters.items():
+                if letter:
+                    self._deliver(person, letter)
+
+    @cached_property
+    def _records(self) -> Records:
+        return records_of(self.out, self.edition.manifest.series)
+
+    @cached_property
+    def _composer(self) -> "Composer":
+        from report.delivery.message import Composer  # loads matplotlib
+
+        return Composer(self.edition)
+
+    def _save(self) -> None:
+        if not self.dry_run:
+            self._records.write(self.edition.manifest.date, self._record)
+
+    def _unsettled(self, record: Record) -> dict[Mailbox, bool]:
+        def is_due(recipient: Recipient, alerts_only: bool) -> bool:
+            settled = recipient.is_settled(self.edition.manifest.files[RESULTS], alerts_only=alerts_only)
+            return not settled and not has_had_a_later_revision(recipient, self.edition)
+
+        everyone = self.mail.recipients.items()
+        return {who: alerts for who, alerts in everyone if is_due(record.recipients.get(who.key, Recipient()), alerts)}
+
+    def _undropped(self, record: Record) -> dict[str, str]:
+        wanted = copies_wanted(self.edition, self.mail.drop)
+        return {path: document for path, document in wanted.items() if path not in record.dropped}
+
+    def _drop(self) -> None:
+        for path, document in self._undropped(self._record).items():
+            content = read_document(self.edition, document)
+            if self.dry_run:
+                log.info("would copy the report to %s", path)
+                continue
+            try:
+                drop_copy(Path(path), content)
+            except EXPECTED as error:
+                self.problems["drop folder"] = describe(error)
+                return
+            self._record.dropped.append(path)
+            self._save()
+            self._announce(f"copied to {path}")
+
+    def _enrol(self, keys: list[str]) -> None:
+        if new := [key for key in keys if key not in self._record.recipients]:
+            manifest = self.edition.manifest
+            known = self._records.standpoints(manifest.date)
+            first = (
+                None
+                if known.keys() >= set(new)
+                else first_standpoint(shelf_of(self.out, manifest.series), manifest.date)
+            )
+            self._record.recipients |= {key: Recipient(before=known.get(key, first)) for key in new}
+
+    def _letter(self, person: Mailbox, alerts_only: bool) -> Letter | None:
+        """What is to be mailed now. Somebody who is due nothing is settled."""
+        recipient, shelf = self._record.recipients[person.key], shelf_of(self.out, self.edition.manifest.series)
+        letter = letter_for(recipient, self.edition, shelf, alerts_only=alerts_only)
+        if letter is None:
+            self._settle(recipient)
+            return None
+        given_up = recipient.refusals >= MOST_REFUSALS or (letter.repeats and letter.repeats.copies >= MOST_COPIES)
+        if given_up and not self.named:
+            failure = recipient.failure or f"the mail to {person.address} was never confirmed"
+            self.problems[person.key] = (
+                f"{failure}. No more tries for this close, unless: {command_to_send(self.edition)}"
+            )
+            return None
+        return letter
+
+    def _settle(self, recipient: Recipient) -> None:
+        recipient.settled, recipient.zone = self.edition.manifest.files[RESULTS], zone_of(self.edition.results)
+        recipient.refusals, recipient.failure = 0, None
+
+    def _deliver(self, person: Mailbox, letter: Letter) -> None:
+        from report.delivery.envelope import message_id
+
+        manifest, figures = self.edition.manifest, figures_of(self.edition.results)
+        corrected = letter.corrects and letter.corrects.message_id
+        mailing = Mailing(
+            edition=self.edition.name,
+            figures=figures,
+            message_id=message_id(self.mail.author, manifest.series, manifest.date, person.key, figures, corrected),
+            at=clock.now(),
+            copies=letter.repeats.copies + 1 if letter.repeats else 1,
+        )
+        message = self._composer.message(self.mail.author, person, letter, mailing.message_id)
+        if self.dry_run:
+            self._write_eml(person, message)
+        elif self._post(person, message, mailing, repeat=letter.repeats is not None):
+            self._announce(f"{'correction ' if letter.corrects else ''}mailed to {person.address}")
+
+    def _post(self, person: Mailbox, message: bytes, mailing: Mailing, *, repeat: bool) -> bool:
+        from report.delivery.smtp import UndeliveredError
+
+        recipient = self._record.recipients[person.key]
+        earlier = recipient.mailings
+
+        def note_attempt() -> None:
+            # Before the message leaves: a kill then leaves a trace, and a full disk cannot cause a mail every hour.
+            recipient.mailings, recipient.settled = [*(earlier[:-1] if repeat else earlier), mailing], None
+            self._save()
+
+        try:
+            self.postman().post(self.mail, person.address, message, note_attempt)
+        except UndeliveredError as error:
+            recipient.mailings = recipient.mailings if error.in_doubt else earlier
+            recipient.refusals += error.permanent
+            recipient.failure = self.problems[person.key] = str(error)
+        else:
+            mailing.confirmed = True
+            self._settle(recipient)
+        self._save()
+        return mailing.confirmed
+
+    def _write_eml(self, person: Mailbox, message: bytes) -> None:
+        address = "_at_".join(map(folder_name, person.key.split("@")))
+        path = self.out / OUTBOX / f"{dated_name(self.edition, '')}_{address}.eml"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(message)
+        self.delivered += 1
+        print(path, flush=True)
+
+    def _announce(self, done: str) -> None:
+        self.delivered += 1
+        print(f"{self.edition.manifest.series} {self.edition.name}: {done}", flush=True)
+
+
+def command_to_send(edition: Edition) -> str:
+    return shlex.join(["riskbrief", "send", edition.name, "--series", edition.manifest.series])

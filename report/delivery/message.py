@@ -1,0 +1,57 @@
+"""The mail of a report: page one as text and as HTML, with its chart inline and the PDF attached."""
+
+from email.message import MIMEPart
+from typing import Any, cast
+
+from report import clock
+from report.delivery.drop import dated_name, read_document
+from report.delivery.due import Letter
+from report.delivery.envelope import new_message
+from report.delivery.news import figures_of
+from report.delivery.page import page_one
+from report.delivery.settings import Mailbox
+from report.document.jinja import environment
+from report.document.model import Notice
+from report.document.parts import as_text
+from report.editions.edition import Edition
+
+
+class Composer:
+    """Does once what the mails of one edition share."""
+
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+        self.pdf = read_document(edition, "report.pdf")
+        self.page = page_one(edition)
+        plain = environment("text")
+        self.words: Any = plain.get_template("mail_words.j2").module
+        self.text = plain.get_template("mail.txt.j2")
+        self.html = environment("html").get_template("mail.html.j2", globals={"zip": zip})
+
+    def message(self, sender: Mailbox, to: Mailbox, letter: Letter, identifier: str) -> bytes:
+        results, masthead = self.edition.results, self.page.masthead
+        late = self.edition.manifest.issued and clock.today() > results.target_date and not self.edition.manifest.demo
+        preface = [*filter(None, map(as_text, self.words.preface(results, letter, late).split("\n\n")))]
+        subject = self.words.subject(results, figures_of(results), letter, masthead.stamp)
+        cids = {name: f"{index}.{identifier.strip('<>')}" for index, name in enumerate(self.page.pictures)}
+        attachment = dated_name(self.edition, "report.pdf")
+        content = {
+            "masthead": masthead,
+            "parts": [Notice(preface), *self.page.parts] if preface else self.page.parts,
+            "closing": as_text(self.words.closing(attachment)),
+            "cids": cids,
+        }
+
+        message = new_message(sender, to, subject, identifier, self.text.render(content))
+        if letter.corrects:
+            for header in ("In-Reply-To", "References"):
+                message.set_raw(header, letter.corrects.message_id)
+        message.add_alternative(self.html.render(content), subtype="html", cte="quoted-printable")
+        body = cast(MIMEPart, message.get_body(("html",)))
+        for name, (kind, picture) in self.page.pictures.items():
+            body.add_related(picture, "image", kind, disposition="inline", filename=f"{name}.{kind}")
+            body.set_param("type", "text/html")
+            *_, added = body.iter_parts()
+            added.set_raw("Content-ID", f"<{cids[name]}>")  # folding would encode a long one, and break the link
+        message.add_attachment(self.pdf, "application", "pdf", filename=attachment)
+        return message.as_bytes()

@@ -1,0 +1,81 @@
+"""The delivery record: for one close of one series, what each recipient got."""
+
+import datetime
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from report.delivery import stored
+from report.editions.shelf import folder_name
+
+MOST_COPIES = 2  # of a mail that the server never confirmed
+MOST_REFUSALS = 3  # of the permanent kind: asking for ever would harm the sender's standing
+
+Figures = dict[str, str]  # headline numbers and verdicts, as printed
+
+
+class Mailing(Struct, kw_only=True):
+    edition: str
+    figures: Figures
+    message_id: str
+    at: datetime.datetime
+    copies: int = 1  # how often the message was handed over
+    confirmed: bool = False
+
+
+class Standpoint(Struct, frozen=True):
+    """The last close about which a recipient has had all that was due, and its zone."""
+
+    date: datetime.date
+    zone: str | None
+
+
+class Recipient(Struct, kw_only=True):
+    before: Standpoint | None = None
+    mailings: list[Mailing] = []  # the report, then any corrections
+    settled: str | None = None  # hash of the results about which nothing more is due
+    zone: str | None = None  # in those results
+    refusals: int = 0
+    failure: str | None = None
+
+    def is_settled(self, results_hash: str, *, alerts_only: bool) -> bool:
+        return self.settled == results_hash and (alerts_only or bool(self.mailings))
+
+    @property
+    def in_doubt(self) -> Mailing | None:
+        return next((each for each in self.mailings[-1:] if not each.confirmed), None)
+
+
+class Record(stored.Versioned, kw_only=True):
+    recipients: dict[str, Recipient] = field(default_factory=dict)  # by address, in lower case
+    dropped: list[str] = field(default_factory=list)  # paths of the copies in drop folders
+
+
+@dataclass(frozen=True)
+class Records:
+    """One file for each close, so that a run reads one or two however many years there are."""
+
+    folder: Path
+
+    def read(self, date: datetime.date) -> Record:
+        return stored.read(self.folder / f"{date}.json", Record)
+
+    def write(self, date: datetime.date, record: Record) -> None:
+        stored.write(self.folder / f"{date}.json", record)
+
+    def standpoints(self, date: datetime.date) -> dict[str, Standpoint | None]:
+        """Where each recipient stood before a close. One whose mail failed keeps the standpoint from before that."""
+        names = os.listdir(self.folder) if self.folder.is_dir() else []  # noqa: PTH208 - thousands of Paths are slow
+        earlier = [name[:10] for name in names if re.fullmatch(r"\d{4}-\d\d-\d\d\.json", name) and name < str(date)]
+        if not earlier:
+            return {}
+        last = datetime.date.fromisoformat(max(earlier))
+        recipients = self.read(last).recipients
+        return {key: Standpoint(last, each.zone) if each.settled else each.before for key, each in recipients.items()}
+
+
+def records_of(out: Path, series: str) -> Records:
+    return Records(out / stored.FOLDER / folder_name(series))

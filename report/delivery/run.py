@@ -1,0 +1,104 @@
+"""One run of `send` over every series in the settings."""
+
+import logging
+import traceback
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.errors import InputError
+from report.config import Config, ConfigFile
+from report.delivery.dispatch import Dispatch, command_to_send
+from report.delivery.incidents import WHOLE_STEP, Observation
+from report.delivery.operator import tell_operator
+from report.delivery.settings import MailSettings
+from report.editions.edition import Edition
+from report.editions.shelf import shelf_of
+from report.editions.status import marks
+from report.errors import EXPECTED, Exit, describe, exit_status
+
+if TYPE_CHECKING:
+    from report.delivery.smtp import Postman
+
+log = logging.getLogger(__name__)
+
+NO_SERIES = ""
+
+
+@dataclass(frozen=True)
+class Job:
+    series: str
+    mail: MailSettings
+    named: Edition | None = None  # else the latest
+
+
+@dataclass
+class Sending:
+    file: ConfigFile
+    out: Path
+    dry_run: bool = False
+    _postman: "Postman | None" = None
+    _seen: list[Observation] = field(default_factory=list)
+
+    def configs(self) -> list[Config]:
+        """Every series' settings. A slip in them stops the whole job, so the operator is told if `[mail]` is sound."""
+        try:
+            return self.file.series()
+        except InputError as error:
+            if not self.dry_run:
+                seen = Observation(NO_SERIES, "settings", {WHOLE_STEP: str(error)})
+                tell_operator(self.out, {NO_SERIES: self._shared_mail()}, [seen])
+            raise
+
+    def _shared_mail(self) -> MailSettings:
+        with suppress(InputError):
+            return ConfigFile(self.file.path, {"mail": self.file.shared.get("mail", {})}, []).common.mail
+        return MailSettings()
+
+    def send(self, jobs: Sequence[Job]) -> list[Exit]:
+        with ExitStack() as self._closing:
+            statuses = [self._attempt(job) for job in jobs if job.mail.delivers]
+            routes = {job.series: job.mail for job in jobs} | {NO_SERIES: self._shared_mail()}
+            seen = [*self._seen, Observation(NO_SERIES, "settings", {})]
+            told = self.dry_run or tell_operator(self.out, routes, seen, self._postman)
+        return [*statuses, Exit.DONE if told else Exit.FAILED]
+
+    def _the_postman(self) -> "Postman":
+        from report.delivery.smtp import Postman
+
+        self._postman = self._postman or self._closing.enter_context(Postman())
+        return self._postman
+
+    def _attempt(self, job: Job) -> Exit:
+        shelf = shelf_of(self.out, job.series)
+        if not (edition := job.named or shelf.latest()):  # the build has told the operator why
+            log.error("%s: nothing is sent, as there is no edition in %s", job.series, shelf.folder)
+            return Exit.WRONG_INPUT
+        dispatch = Dispatch(edition, job.mail, self.out, self._the_postman, job.named is not None, self.dry_run)
+        try:
+            status = _deliver(dispatch)
+            is_daily_work = not marks(edition.manifest) and (not job.named or edition == shelf.latest())
+        except Exception as error:  # one bad series does not stop the others
+            if not isinstance(error, EXPECTED):
+                traceback.print_exc()
+            dispatch.problems[WHOLE_STEP], status, is_daily_work = describe(error), exit_status(error), not job.named
+        for problem in dispatch.problems.values():
+            log.error("%s: %s", job.series, problem)
+        if is_daily_work:
+            self._seen.append(Observation(job.series, "send", dispatch.problems))
+        return status
+
+
+def _deliver(dispatch: Dispatch) -> Exit:
+    edition, manifest = dispatch.edition, dispatch.edition.manifest
+    if dispatch.has_work():
+        if marks(manifest) and not dispatch.named:
+            held = f"{manifest.series} {edition.name} is marked {' and '.join(marks(manifest))}"
+            log.warning("%s, so it is sent only by name: %s", held, command_to_send(edition))
+            return Exit.STALE if manifest.stale_days else Exit.DONE
+        dispatch.run()
+    if not dispatch.delivered and not dispatch.problems:
+        log.info("%s %s: nothing to send", manifest.series, edition.name)
+    return Exit.FAILED if dispatch.problems else Exit.DONE
