@@ -17,13 +17,14 @@ from analysis.models.protocol import FIT_DAYS
 from analysis.network import perceptron
 from analysis.network.curves import LEVELS, MEDIAN, Curves, interpolate, position
 from analysis.network.perceptron import Reals
-from analysis.network.rows import LAGS, Examples, Rows
+from analysis.network.rows import LAGS, PARTS, Examples, Rows
 from analysis.workshop import Job
 
 LABEL = "Quantile network"
 SEEDS = 5
 JOINTS = [position(0.1), MEDIAN, position(0.9)]
-SIZES = (LAGS + 4, 16, 16, len(JOINTS) + 2)
+INPUTS = (*(f"scaled_return_{lag + 1}" for lag in range(LAGS)), *(f"{part}_volatility" for part in PARTS))
+SIZES = (len(INPUTS), 16, 16, len(JOINTS) + 2)
 SHIFT_UNIT = 0.5  # the shift learns more slowly than the widths, because direction is mostly noise
 TRAINING_LEVELS = 24
 PRIOR_DEGREES, PRIOR_ROWS = 6, 2000  # the Student t that steadies the starting curve, and the rows that it is worth
@@ -36,9 +37,13 @@ def inputs_of(rows: Rows) -> Floats:
     return np.asarray(np.clip(inputs, -4, 4))
 
 
+def targets_of(examples: Examples) -> Floats:
+    return np.asarray(examples.outcomes / examples.rows.volatility / np.sqrt(examples.horizon))
+
+
 def training_data(examples: Examples) -> Job:
-    targets = examples.outcomes / examples.rows.volatility / np.sqrt(examples.horizon)
-    return inputs_of(examples.rows).astype(np.float32), targets, examples.days > examples.days.max() - FIT_DAYS
+    recent = examples.days > examples.days.max() - FIT_DAYS
+    return inputs_of(examples.rows).astype(np.float32), targets_of(examples), recent
 
 
 def _rising(curve: Floats) -> Floats:

@@ -9,7 +9,7 @@ from analysis.arrays import Dates, Floats
 from analysis.errors import InputError
 from analysis.inputs import Panel
 from analysis.market import as_dates
-from analysis.network.rows import Examples, decayed_mean, examples_of, pooled
+from analysis.network.rows import LAGS, Examples, decayed_mean, examples_of, pooled
 from analysis.volatility.filters import LEAST_VOLATILITY
 
 FEWEST_TRAINING_ROWS, FEWEST_UNSEEN_ROWS = 1000, 100
@@ -27,6 +27,7 @@ class Split:
     training_ewma: Floats  # the rival's volatility, for the rows of `training[0]`
     unseen_ewma: Floats
     assets: int  # those with a training or an unseen row
+    assets_left_out: int
     sampled: bool  # whether one-day rows were left out, for their number
 
 
@@ -53,18 +54,19 @@ def split_panel(panel: Panel, horizons: Sequence[int]) -> Split:
     )
 
 
-def _share_kept(returns: Floats, most: int) -> float:
-    return min(1.0, most / max(1, int(np.isfinite(returns).sum())))
+def _share_kept(returns: Floats, horizon: int, most: int) -> float:
+    """The share that leaves about `most` rows, each of which needs an unbroken run of returns."""
+    known, run = np.isfinite(returns).cumsum(axis=1, dtype=np.int32), LAGS + horizon
+    return min(1.0, most / max(1, int((known[:, run:] - known[:, :-run] == run).sum())))
 
 
 def _drawn(examples: Examples, share: float, rng: np.random.Generator) -> Examples:
     return examples[rng.random(len(examples)) < share]
 
 
-def _training(past: Floats, horizons: Sequence[int]) -> list[list[Examples]]:
+def _training(past: Floats, horizons: Sequence[int], shares: Sequence[float]) -> list[list[Examples]]:
     """By horizon, then by asset. It sees only the training years, so no outcome reaches past them."""
     rng = np.random.default_rng(0)
-    shares = [_share_kept(past, MOST_TRAINING_ROWS if days == 1 else MOST_OVERLAPPING_ROWS) for days in horizons]
     by_asset = [
         [_drawn(examples, share, rng) for examples, share in zip(examples_of(asset, horizons), shares, strict=True)]
         for asset in past
@@ -72,8 +74,8 @@ def _training(past: Floats, horizons: Sequence[int]) -> list[list[Examples]]:
     return [list(each) for each in zip(*by_asset, strict=True)]
 
 
-def _unseen(returns: Floats, cut: int) -> list[Examples]:
-    rng, share = np.random.default_rng(0), _share_kept(returns[:, cut:], MOST_UNSEEN_ROWS)
+def _unseen(returns: Floats, cut: int, share: float) -> list[Examples]:
+    rng = np.random.default_rng(0)
     whole = (examples_of(asset)[0] for asset in returns)
     return [_drawn(examples[examples.days + 1 >= cut], share, rng) for examples in whole]
 
@@ -85,15 +87,19 @@ def _ewma(returns: Floats, by_asset: list[Examples]) -> Floats:
 
 def _split_at(cut: int, dates: Dates, returns: Floats, horizons: Sequence[int]) -> Split | None:
     past = returns[:, :cut]
-    training, unseen = _training(past, horizons), _unseen(returns, cut)
+    shares = [_share_kept(past, days, MOST_TRAINING_ROWS if days == 1 else MOST_OVERLAPPING_ROWS) for days in horizons]
+    unseen_share = _share_kept(returns[:, cut:], 1, MOST_UNSEEN_ROWS)
+    training, unseen = _training(past, horizons, shares), _unseen(returns, cut, unseen_share)
     if sum(map(len, training[-1])) < FEWEST_TRAINING_ROWS or sum(map(len, unseen)) < FEWEST_UNSEEN_ROWS:
         return None
+    assets = sum(len(early) + len(late) > 0 for early, late in zip(training[0], unseen, strict=True))
     return Split(
         dates=dates,
         training=[pooled(each) for each in training],
         unseen=pooled(unseen),
         training_ewma=_ewma(past, training[0]),
         unseen_ewma=_ewma(returns, unseen),
-        assets=sum(len(early) + len(late) > 0 for early, late in zip(training[0], unseen, strict=True)),
-        sampled=min(_share_kept(past, MOST_TRAINING_ROWS), _share_kept(returns[:, cut:], MOST_UNSEEN_ROWS)) < 1,
+        assets=assets,
+        assets_left_out=len(returns) - assets,
+        sampled=min(shares[0], unseen_share) < 1,
     )

@@ -20,6 +20,7 @@ LABEL = "Cluster network"
 SEEDS = 1
 CLUSTERS = 10
 EPOCHS = 30
+INPUTS = tuple(f"return_{lag + 1}" for lag in range(LAGS))
 SIZES = (LAGS + 1, 32, 32, 32, 32, 1)
 INPUT_UNIT = 3  # standard deviations: small inputs limit the harm of asking far from every cluster
 

@@ -14,8 +14,11 @@ WARM_UP = 20  # returns that a row needs among its last RECENT days, for its vol
 RECENT = 60
 
 # The starting volatility blends mean absolute returns over about a week, a month and a year.
+PARTS = ("leaning", "medium", "slow", "fast")
 FAST, MEDIUM, SLOW = 0.85, 0.96, 0.995
-LEAN = 0.7  # in the fast part, a fall counts 1.7 times its size and a rise 0.3 times
+LEAN = (
+    0.7  # in the leaning part, which is as quick as the fast one, a fall counts 1.7 times its size and a rise 0.3 times
+)
 DEVIATION_PER_ABSOLUTE = 1.3
 
 
@@ -23,7 +26,7 @@ DEVIATION_PER_ABSOLUTE = 1.3
 class Rows:
     lags: Floats  # the last five returns, the latest first
     volatility: Floats
-    parts: Floats  # the volatility by each measure alone: fast and leaning, medium, slow, fast
+    parts: Floats  # the volatility by each of PARTS alone
 
     def __getitem__(self, which: slice | Flags | Ints) -> "Rows":
         return Rows(self.lags[which], self.volatility[which], self.parts[which])

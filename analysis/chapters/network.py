@@ -1,0 +1,166 @@
+"""The two networks: their scores, tomorrow's three unknowns, what they answer, and the published claims."""
+
+from typing import Any, cast
+
+import numpy as np
+
+from analysis.arrays import Arrays, Floats
+from analysis.backtests.comparison import in_words
+from analysis.context import Context
+from analysis.forecast import Forecasts
+from analysis.network import claims, unknowns
+from analysis.network.curves import LEVELS, Curves, position
+from analysis.network.ensemble import DESIGNS, trained
+from analysis.network.panel import Split, split_panel
+from analysis.network.rows import LAGS, Examples, Rows, examples_of, rows_of
+from analysis.network.scoring import Sample, panel_sample, walk_forward_sample
+from analysis.network.study import HORIZONS, PUBLISHED_RETURNS, Study, own_study, pooled_study, published_row
+from analysis.results import Chapter, Table
+from analysis.tables import chapter, table, table_of_rows
+
+FAN_DAYS = 250
+BANDS = {"quantile_1": 0.01, "quantile_10": 0.1, "quantile_90": 0.9, "quantile_99": 0.99}
+# Whom the quantile network is tested against, in each sample.
+RIVALS = {"series": "cluster_net", "panel": "ewma_empirical"}
+
+_NO_LOSS = "the fixed quantile had no loss to improve on"
+_UNTESTED = "there are too few scored days, or the losses never differ"
+
+
+def compute(context: Context) -> Chapter:
+    market, forecasts, seed = context.market, context.forecasts, context.study.seed
+    window = forecasts.models["quantile_net"].periods[-1].fit_window
+    training, returns = examples_of(market.returns[window], HORIZONS), market.returns[window.start :]
+    today = rows_of(returns)[-1:]
+    samples = {"series": walk_forward_sample(market.returns, forecasts)}
+    if split := market.panel and split_panel(market.panel, HORIZONS):
+        study = pooled_study(split, seed, context.workshop)
+        samples["panel"] = panel_sample(split, study.one_day)
+    else:
+        study = own_study(training, seed, context.workshop)
+    measured = {name: claims.measure(networks, study.probes.rows) for name, networks in study.networks.items()}
+    tests = {name: sample.compare("quantile_net", RIVALS[name]) for name, sample in samples.items()}
+    ranges = unknowns.input_ranges(training[0].rows, today)
+    var_99 = [model.var["var_99"][-1] for model in forecasts.models.values()]
+    return chapter(
+        findings={
+            "inputs": "inside" if ranges["inside"].all() else "outside",
+            **{f"{name}_contest": in_words(test.statistic, test.p_value) for name, test in tests.items()},
+            **{f"{row['model']}_{row['claim']}": row["verdict"] for row in _claim_rows(measured)},
+        },
+        values={
+            "seeds": unknowns.COMPARED_SEEDS,
+            "lowest_model_var_99": min(var_99),
+            "highest_model_var_99": max(var_99),
+            "training_rows": len(training[0]),
+            "probes": len(study.probes),
+            **{f"{name}_claims_held": each.held for name, each in measured.items()},
+            "holds_from": claims.HOLDS_FROM,
+            "mostly_from": claims.MOSTLY_FROM,
+            **{f"{name}_p_value": test.p_value for name, test in tests.items()},
+            **(_panel_values(split) if split else {}),
+        },
+        undefined={f"{name}_p_value": _UNTESTED for name in RIVALS},
+        tables={
+            "network_scores": _scores(samples),
+            "network_fan": _fan(forecasts),
+            "network_risks": _risks(context, training[0], today),
+            "network_inputs": table(ranges, key="input"),
+            "network_clusters": _clusters(study.one_day["cluster_net"].fits[0]),
+            "network_questions": _questions(today),
+            "network_curves": _curves(study, measured, today, published_row(returns)),
+            "network_claims": table_of_rows(_claim_rows(measured), key=("model", "claim")),
+            "network_widths": _widths(study.probes, measured),
+        },
+    )
+
+
+def _panel_values(split: Split) -> dict[str, Any]:
+    trained_on, scored_on = (split.dates[each.days + 1] for each in (split.training[0], split.unseen))
+    return {
+        "panel_assets": split.assets,
+        "panel_assets_left_out": split.assets_left_out,
+        "panel_sampled": split.sampled,
+        "panel_training_rows": len(trained_on),
+        "panel_training_from": trained_on.min(),
+        "panel_training_to": trained_on.max(),
+        "panel_unseen_from": scored_on.min(),
+        "panel_unseen_to": scored_on.max(),
+    }
+
+
+def _scores(samples: dict[str, Sample]) -> Table:
+    rows = [{"sample": name} | sample.scores(model) for name, sample in samples.items() for model in sample.forecasts]
+    return table_of_rows(rows, key=("sample", "model"), undefined={"skill_1": _NO_LOSS, "skill_5": _NO_LOSS})
+
+
+def _bands(curves: Floats) -> dict[str, Floats]:
+    return {name: curves[:, position(level)] for name, level in BANDS.items()}
+
+
+def _fan(forecasts: Forecasts) -> Table:
+    columns = {
+        "target_date": forecasts.target_dates,
+        "realized": np.append(forecasts.realized, np.nan),
+        **_bands(forecasts.models["quantile_net"].quantiles(LEVELS)),
+        "cluster_net_quantile_1": -forecasts.models["cluster_net"].var["var_99"],
+    }
+    latest = {name: column[-FAN_DAYS:] for name, column in columns.items()}
+    return table(latest, key="target_date", undefined={"realized": "the day has not happened yet"})
+
+
+def _risks(context: Context, training: Examples, today: Rows) -> Table:
+    rows = []
+    for name, design in DESIGNS.items():
+        (seeds,) = trained(
+            design,
+            [training],
+            seed=context.study.seed,
+            workshop=context.workshop,
+            purpose="seeds",
+            seeds=unknowns.COMPARED_SEEDS,
+        )
+        issued = cast(Curves, context.forecasts.models[name].fits[-1].distribution)
+        rows.append({"model": name} | unknowns.risks(seeds, issued, today))
+    return table_of_rows(rows, key="model")
+
+
+def _clusters(fit: Arrays) -> Table:
+    order = np.argsort(-fit["sizes"], kind="stable")
+    means = {f"return_{lag + 1}": fit["centres"][order, lag] for lag in range(LAGS)}
+    columns = {"cluster": np.arange(1, len(order) + 1), "rows": fit["sizes"][order]}
+    return table(columns | means | _bands(fit["cluster_quantiles"][order]), key="cluster")
+
+
+def _questions(today: Rows) -> Table:
+    return table({"lag": np.arange(1, LAGS + 1), "published": PUBLISHED_RETURNS, "latest": today.lags[0]}, key="lag")
+
+
+def _curves(study: Study, measured: dict[str, claims.Claims], today: Rows, published: Rows) -> Table:
+    curves = {}
+    for name, by_horizon in study.networks.items():
+        curves[name, "published", 1] = by_horizon[0].quantiles(published)[0]
+        curves[name, "calm", 1], curves[name, "shaky", 1] = measured[name].calm, measured[name].shaky
+        curves |= {(name, "latest", network.horizon): network.quantiles(today)[0] for network in by_horizon}
+    rows = [
+        {"model": name, "inputs": inputs, "horizon": horizon, "level": level, "quantile": quantile}
+        for (name, inputs, horizon), curve in curves.items()
+        for level, quantile in zip(LEVELS, curve, strict=True)
+    ]
+    return table_of_rows(rows, key=("model", "inputs", "horizon", "level"))
+
+
+def _claim_rows(measured: dict[str, claims.Claims]) -> list[dict[str, Any]]:
+    return [
+        {"model": name, "claim": claim, "share": share, "verdict": claims.verdict(share)}
+        for name, each in measured.items()
+        for claim, share in each.shares.items()
+    ]
+
+
+def _widths(probes: Examples, measured: dict[str, claims.Claims]) -> Table:
+    """The width that each network expects after calm and shaky inputs, beside that of the returns which followed."""
+    observed = [np.quantile(probes.outcomes[chosen], LEVELS) for chosen in claims.calm_and_shaky(probes.rows)]
+    pairs = {name: [each.calm, each.shaky] for name, each in measured.items()} | {"observed": observed}
+    calm, shaky = claims.width(np.array(list(pairs.values()))).T
+    return table({"source": list(pairs), "calm": calm, "shaky": shaky}, key="source")

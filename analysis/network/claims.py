@@ -1,0 +1,50 @@
+"""Measure the three published claims, by asking a network about many real days."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.network.curves import crosses, position
+from analysis.network.ensemble import Ensemble
+from analysis.network.rows import Rows
+
+HOLDS_FROM, MOSTLY_FROM = 0.95, 0.75
+
+
+@dataclass(frozen=True)
+class Claims:
+    shares: dict[str, float]  # of the cases that bear each claim out
+    calm: Floats  # the mean curve after calm inputs
+    shaky: Floats
+
+    @property
+    def held(self) -> int:
+        return sum(share >= HOLDS_FROM for share in self.shares.values())
+
+
+def verdict(share: float) -> str:
+    return "holds" if share >= HOLDS_FROM else "mostly holds" if share >= MOSTLY_FROM else "does not hold"
+
+
+def calm_and_shaky(rows: Rows) -> tuple[Ints, Ints]:
+    """The fifth of the rows whose five returns are smallest, and the fifth whose are largest."""
+    order, fifth = np.argsort((rows.lags**2).sum(axis=1), kind="stable"), len(rows) // 5
+    return order[:fifth], order[-fifth:]
+
+
+def width(curves: Floats) -> Floats:
+    """From the 5% quantile to the 95%."""
+    return np.asarray(curves[..., position(0.95)] - curves[..., position(0.05)])
+
+
+def measure(by_horizon: Sequence[Ensemble], rows: Rows) -> Claims:
+    curves = np.array([network.quantiles(rows) for network in by_horizon])
+    calm, shaky = (curves[0, chosen] for chosen in calm_and_shaky(rows))
+    shares = {
+        "levels": 1 - crosses(curves[0]).mean(),
+        "shaky": (width(shaky)[:, None] > width(calm)).mean(),
+        "horizon": (np.diff(curves[..., position(0.01)], axis=0) < 0).all(axis=0).mean(),
+    }
+    return Claims(shares, calm.mean(axis=0), shaky.mean(axis=0))

@@ -1,0 +1,67 @@
+"""Score the networks on days that they had not seen, exactly as they answered: crossing quantiles are not sorted."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.backtests.comparison import diebold_mariano
+from analysis.backtests.scores import gain, hits, pinball
+from analysis.backtests.verdict import Verdict
+from analysis.forecast import Forecasts
+from analysis.network.curves import LEVELS, Curves, crosses, position
+from analysis.network.ensemble import DESIGNS, Ensemble
+from analysis.network.monotone import starting_curve, targets_of
+from analysis.network.panel import Split
+
+SCORED_LEVELS = {"1": 0.01, "5": 0.05}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Outcomes and their forecasts at `curves.LEVELS`. Skill is the gain in pinball loss over `fixed`."""
+
+    outcomes: Floats
+    days: Ints
+    fixed: Floats  # the training returns' own quantiles
+    forecasts: dict[str, Floats]
+
+    def _losses(self, curves: Floats, level: float) -> Floats:
+        return pinball(self.outcomes, -curves[..., position(level)], level)
+
+    def scores(self, model: str) -> dict[str, Any]:
+        curves, row = self.forecasts[model], {}
+        for name, level in SCORED_LEVELS.items():
+            row[f"skill_{name}"] = float(gain(self._losses(curves, level), self._losses(self.fixed, level)))
+            row[f"hit_rate_{name}"] = hits(self.outcomes, -curves[:, position(level)]).mean()
+        return {"model": model, "rows": len(self.outcomes), **row, "crossing_share": crosses(curves).mean()}
+
+    def compare(self, model: str, rival: str) -> Verdict:
+        """Diebold-Mariano on each day's total loss, because one day's assets are far from independent."""
+        day = np.unique(self.days, return_inverse=True)[1]
+        ours, theirs = (
+            np.bincount(day, sum(self._losses(self.forecasts[name], level) for level in SCORED_LEVELS.values()))
+            for name in (model, rival)
+        )
+        return diebold_mariano(np.asarray(ours, np.float64), np.asarray(theirs, np.float64))
+
+
+def walk_forward_sample(returns: Floats, forecasts: Forecasts) -> Sample:
+    periods = forecasts.models["quantile_net"].periods
+    fixed = [np.tile(np.quantile(returns[each.fit_window], LEVELS), (each.stop - each.start, 1)) for each in periods]
+    raw = {
+        name: np.concatenate([cast(Curves, fit.distribution).raw for fit in forecasts.models[name].fits])[:-1]
+        for name in DESIGNS
+    }
+    return Sample(forecasts.realized, np.arange(len(forecasts.realized)), np.concatenate(fixed)[:-1], raw)
+
+
+def panel_sample(split: Split, networks: dict[str, Ensemble]) -> Sample:
+    """The pooled networks, the quantile network before it learns anything, and EWMA with an empirical tail."""
+    training, unseen = split.training[0], split.unseen
+    forecasts = {name: network.quantiles(unseen.rows) for name, network in networks.items()} | {
+        "untrained": unseen.rows.volatility[:, None] * starting_curve(targets_of(training)),
+        "ewma_empirical": split.unseen_ewma[:, None] * np.quantile(training.outcomes / split.training_ewma, LEVELS),
+    }
+    return Sample(unseen.outcomes, unseen.days, np.quantile(training.outcomes, LEVELS), forecasts)
