@@ -1,8 +1,61 @@
-"""Page one's block on what changed since the last report."""
+"""Page one's block on what changed since the last report. It has no findings, and the diff leaves it out."""
 
+from analysis.changes.causes import Move, moves
+from analysis.changes.compare import LEFT_OUT, as_compared
+from analysis.changes.data import data_change
+from analysis.changes.flips import ROUTINE, Flip, flips
+from analysis.chapters import CHAPTERS
 from analysis.context import Context
-from analysis.results import Chapter
+from analysis.results import Chapter, Table
+from analysis.settings import ReportSettings
+from analysis.tables import chapter, table
+from analysis.tomorrow import one_day_numbers
+
+VISIBLE = 0.00005  # half of the last digit that page one prints
+SAID_ABOVE = ("summary.attention", "summary.last_day")
+ALWAYS_PRINTED = ("summary", "exceptions")  # page one gives the backtest's state even without its chapter
 
 
 def compute(context: Context) -> Chapter:
-    return Chapter(missing="there is no earlier edition to compare with")
+    previous = context.inputs.previous
+    if previous is None:
+        return Chapter(missing="there is no earlier edition to compare with")
+    wanted = {"summary", *(finding.partition(".")[0] for finding in previous.findings)} - {LEFT_OUT}
+    current = as_compared(context.inputs, {name: context.chapter(name) for name in CHAPTERS if name in wanted})
+    move = moves(previous, current, context.workshop, forecaster=one_day_numbers)["var_99"]
+    revised = data_change(previous.prices, current.prices).revised
+    news = [flip for flip in flips(previous.findings, current.findings) if is_news(flip, current.settings.report)]
+    return chapter(
+        values={
+            "previous_date": previous.prices.dates[-1],
+            "previous_var_99": move.old,
+            "var_99": move.new,
+            "change": move.change,
+            "window_starts_earlier": current.prices.dates[0] < previous.prices.dates[0],
+            "revised_closes": len(revised),
+            "last_revised": revised[-1].date if revised else None,
+        },
+        undefined={"last_revised": "no close was revised"},
+        tables={"causes": causes(move), "flips": flips_table(news)},
+    )
+
+
+def is_news(flip: Flip, report: ReportSettings) -> bool:
+    printed = flip.finding.partition(".")[0] in (
+        *ALWAYS_PRINTED,
+        *(CHAPTERS if report.chapters is None else report.chapters),
+    )
+    return printed and None not in (flip.old, flip.new) and flip.finding not in (*ROUTINE, *SAID_ABOVE)
+
+
+def causes(move: Move) -> Table:
+    """The largest first."""
+    names = sorted(move.causes, key=lambda name: -abs(move.causes[name]))
+    parts = [move.causes[name] for name in names]
+    columns = {"cause": names, "part": parts, "visible": [abs(part) >= VISIBLE for part in parts]}
+    return table(columns, key="cause", export=False)
+
+
+def flips_table(news: list[Flip]) -> Table:
+    columns = {name: [getattr(flip, name) for flip in news] for name in ("finding", "old", "new")}
+    return table(columns, key="finding", export=False)

@@ -4,12 +4,13 @@ import os
 
 import typer
 
-from report.cli import build, daily, init, schedule, send, setup, status, verify
+from report.cli import build, daily, diff, init, schedule, send, setup, status, verify
 from report.cli.outcome import guarded
 from report.terminal import start_logging
 
 COMMANDS = (
     build.build,
+    diff.diff,
     verify.verify,
     send.send,
     daily.daily,

@@ -1,0 +1,139 @@
+"""The whole difference between two editions: the shape of `diff.json`."""
+
+import datetime
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from analysis.changes.causes import Move, moves
+from analysis.changes.cells import SMALL, TableChange, table_changes
+from analysis.changes.data import DataChange, by_date, data_change
+from analysis.changes.flips import Flip, flips
+from analysis.inputs import Inputs, Previous
+from analysis.results import Chapter, Results, all_findings
+from analysis.tomorrow import HEADLINE_NUMBERS
+from analysis.workshop import Workshop
+
+SCHEMA_VERSION = 1
+
+# It describes an edition's neighbour on the shelf, not the edition.
+LEFT_OUT = "since"
+_DESCRIPTION = ("series", "source", "implied_source", "panel_source", "calendar", "stale_days", "backfilled")
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two editions."""
+
+    name: str
+    inputs: Inputs
+    results: Results
+    made_with: Mapping[str, str]  # tool versions, and digests of the user's templates and logo
+
+    @property
+    def chapters(self) -> dict[str, Chapter]:
+        return {name: chapter for name, chapter in self.results.chapters.items() if name != LEFT_OUT}
+
+
+class Heading(Struct, frozen=True):
+    name: str
+    series: str
+    first_date: datetime.date
+    date: datetime.date
+    target_date: datetime.date
+    demo: bool
+
+
+class Entry(Struct, frozen=True):
+    """A setting or a version that changed. None stands for one that is not set."""
+
+    name: str
+    old: Any
+    new: Any
+
+
+class Diff(Struct, frozen=True, kw_only=True):
+    schema_version: int
+    old: Heading
+    new: Heading
+    differ: bool
+    same_asset: bool
+    flips: list[Flip]
+    headline: dict[str, Move]
+    closes: DataChange
+    implied: DataChange
+    settings: list[Entry]  # with the sources, and whether the edition was stale or backfilled
+    made_with: list[Entry]  # these alone do not make two editions differ
+    small: float
+    tables: list[TableChange]
+    unchanged_tables: int
+
+
+def as_compared(inputs: Inputs, chapters: dict[str, Chapter]) -> Previous:
+    """What an edition was made from, and what it printed."""
+    printed = {name: chapters["summary"].values.get(name) for name in HEADLINE_NUMBERS}
+    return Previous(
+        prices=inputs.prices,
+        implied=inputs.implied,
+        settings=inputs.settings,
+        code=inputs.code,
+        headline=msgspec.convert(printed, dict[str, float | None]),
+        findings=all_findings(chapters),
+    )
+
+
+def _flat(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in tree.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _description(results: Results) -> dict[str, Any]:
+    """The day on which a source was retrieved moves with every close, and is left out."""
+    tree = msgspec.to_builtins(results.settings) | msgspec.to_builtins({n: getattr(results, n) for n in _DESCRIPTION})
+    return {name: value for name, value in _flat(tree) if not name.endswith(".retrieved") and value != ""}
+
+
+def _entries(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Entry]:
+    return [Entry(name, old.get(name), new.get(name)) for name in {**new, **old} if old.get(name) != new.get(name)]
+
+
+def _heading(side: Side) -> Heading:
+    results, first = side.results, side.inputs.prices.dates[0]
+    return Heading(side.name, results.series, first, results.date, results.target_date, results.source.kind == "demo")
+
+
+def is_same_asset(old: Inputs, new: Inputs) -> bool:
+    """The series has the same name, or the same close on most of the days that both have."""
+    before, after = by_date(old.prices), by_date(new.prices)
+    return old.series == new.series or 2 * len(before.items() & after.items()) > len(before.keys() & after.keys())
+
+
+def compare(old: Side, new: Side, workshop: Workshop) -> Diff:
+    before, after = as_compared(old.inputs, old.chapters), as_compared(new.inputs, new.chapters)
+    same_asset = is_same_asset(old.inputs, new.inputs)
+    flipped = flips(before.findings, after.findings)
+    closes, implied = data_change(before.prices, after.prices), data_change(before.implied, after.implied)
+    settings = _entries(_description(old.results), _description(new.results))
+    tables = list(table_changes(old.chapters, new.chapters))
+    return Diff(
+        schema_version=SCHEMA_VERSION,
+        old=_heading(old),
+        new=_heading(new),
+        differ=any([flipped, closes, implied, settings, *tables]),
+        same_asset=same_asset,
+        flips=flipped,
+        headline=moves(before, after, workshop, same_asset=same_asset),
+        closes=closes,
+        implied=implied,
+        settings=settings,
+        made_with=_entries(old.made_with, new.made_with),
+        small=SMALL,
+        tables=[table for table in tables if table],
+        unchanged_tables=sum(not table for table in tables),
+    )

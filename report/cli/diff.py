@@ -1,0 +1,82 @@
+"""`riskbrief diff`."""
+
+import logging
+import traceback
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from analysis.errors import InputError
+from report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition, chosen_shelf, parse_formats
+from report.config import ConfigFile, read_config
+from report.editions.edition import Edition
+from report.editions.shelf import Shelf
+from report.errors import EXPECTED, Exit, describe
+
+log = logging.getLogger(__name__)
+
+DIFFERENT, TROUBLE = 1, 2  # with --exit-code, as the diff program has them
+
+
+def _latest_two(shelf: Shelf) -> tuple[Edition, Edition]:
+    latest, names = shelf.find(None), shelf.names()
+    if len(names) == 1:
+        raise InputError(
+            f"{shelf.folder} has only the edition {latest.name}, and a diff needs two; "
+            "`riskbrief build --as-of DATE` makes an earlier one"
+        )
+    return Edition(shelf.folder / names[-2]), latest
+
+
+def _editions(
+    out: Path, file: ConfigFile, series: str | None, old: str | None, new: str | None
+) -> tuple[Edition, Edition]:
+    if old is None:
+        return _latest_two(chosen_shelf(out, file, series))
+    first = chosen_edition(out, file, series, old)
+    if new is None and series is None and (latest := Shelf(first.folder.resolve().parent).latest()):
+        return first, latest
+    return first, chosen_edition(out, file, series or first.manifest.series, new)
+
+
+def _compare(editions: tuple[Edition, Edition], formats: frozenset[str], out: Path, file: ConfigFile) -> bool:
+    from report.diff.files import write_diff
+    from report.diff.pair import Pair
+    from report.diff.words import as_text
+
+    pair = Pair(*editions)
+    print(as_text(pair.diff), end="", flush=True)
+    if formats:
+        print("", *write_diff(pair, formats, out, file.common.report.quarto), sep="\n")
+    return pair.diff.differ
+
+
+def diff(
+    old: Annotated[str | None, typer.Argument(help="A date or a folder; the one before the latest by default.")] = None,
+    new: Annotated[str | None, typer.Argument(help="A date or a folder; the latest by default.")] = None,
+    series: WhichSeries = None,
+    formats: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Also write any of pdf, html and json, separated by commas.")
+    ] = None,
+    exit_code: Annotated[
+        bool, typer.Option("--exit-code", help="Exit with 1 if the editions differ, 0 if not, and 2 on any failure.")
+    ] = False,
+    out: Out = DEFAULT_OUT,
+    config: ConfigPath = None,
+) -> None:
+    """Say what changed between two editions, and why.
+
+    Example: riskbrief diff 2026-11-12 2026-11-13 --formats pdf
+    """
+    try:
+        file, wanted = read_config(config), frozenset() if formats is None else parse_formats(formats)
+        differ = _compare(_editions(out, file, series, old, new), wanted, out, file)
+    except Exception as error:
+        if not exit_code:
+            raise
+        if not isinstance(error, EXPECTED):
+            traceback.print_exc()
+        log.error("%s", describe(error))
+        raise typer.Exit(TROUBLE) from None
+    raise typer.Exit(DIFFERENT if exit_code and differ else Exit.DONE)

@@ -1,0 +1,31 @@
+"""Write a diff as HTML, PDF or JSON."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+
+from report.diff.pair import Pair
+from report.diff.words import as_document
+from report.files import locked, replace_file
+
+
+def _rendered(pair: Pair, formats: Collection[str], named_quarto: str | None) -> dict[str, bytes]:
+    from report.figures.diff import draw_overlays
+    from report.quarto.install import find_quarto
+    from report.quarto.render import render
+
+    quarto, charts = find_quarto(named_quarto), draw_overlays(pair.old.results, pair.new.results)
+    return render(as_document(pair.diff, pair.new.results, pair.new.order().logo), lambda: charts, formats, quarto)
+
+
+def write_diff(pair: Pair, formats: Collection[str], out: Path, named_quarto: str | None) -> list[Path]:
+    contents = _rendered(pair, formats, named_quarto) if {"pdf", "html"} & set(formats) else {}
+    if "json" in formats:
+        contents["json"] = msgspec.json.encode(pair.diff)
+    folder = pair.folder_in(out)
+    files = {folder / f"diff.{suffix}": content for suffix, content in contents.items()}
+    with locked(folder / ".lock"):
+        for path, content in files.items():
+            replace_file(path, content)
+    return list(files)

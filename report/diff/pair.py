@@ -1,0 +1,39 @@
+"""Two editions, and the diff between them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from analysis.changes.compare import Diff, Side, compare
+from report.building.workshop import CachingWorkshop
+from report.cache import Cache
+from report.editions.edition import Edition
+from report.editions.order import INPUTS
+from report.editions.shelf import folder_name, shelf_of
+from report.folders import cache_folder
+
+DIFFS = "diffs"
+_RENDERING = ("matplotlib", "jinja2", "quarto")  # they touch no number, and a build of JSON alone has none
+
+
+def _side(edition: Edition) -> Side:
+    manifest = edition.manifest
+    tools = {name: version for name, version in manifest.tools.items() if name not in _RENDERING}
+    own = {name: sha[:16] for name, sha in manifest.files.items() if name.startswith("inputs/") and name != INPUTS}
+    return Side(edition.folder.resolve().name, edition.inputs, edition.results, tools | own)
+
+
+@dataclass(frozen=True)
+class Pair:
+    old: Edition
+    new: Edition
+
+    @cached_property
+    def diff(self) -> Diff:
+        return compare(_side(self.old), _side(self.new), CachingWorkshop(Cache(cache_folder())))
+
+    def folder_in(self, out: Path) -> Path:
+        """Beside the new edition's neighbours: an edition's own folder never changes."""
+        old, new = self.diff.old, self.diff.new
+        other_series = "" if old.series == new.series else f"{folder_name(old.series)}_"
+        return shelf_of(out, new.series).folder / DIFFS / f"{other_series}{old.name}_{new.name}"
