@@ -1,11 +1,8 @@
 """The one typeface of text and charts, and a second for the characters that it lacks."""
 
-import logging
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-
-log = logging.getLogger(__name__)
 
 FAMILIES = ("Source Sans Pro", "DejaVu Sans")
 # Saves reading the font files for text that is plainly covered.
@@ -37,9 +34,7 @@ def _covered() -> frozenset[int]:
     return frozenset(code for path in font_files() for code in TTFont(path, lazy=True).getBestCmap())
 
 
-def printable(text: str) -> str:
+def stand_ins(text: str) -> dict[str, str]:
     """An archival PDF may hold no character without a glyph, so such a character is printed as its code point."""
     lacking = sorted(char for char in set(text) - _SURELY_COVERED if ord(char) not in _covered())
-    if lacking:
-        log.warning("the PDF's fonts lack %s; it shows their code points instead", " ".join(lacking))
-    return text.translate({ord(char): f"‹U+{ord(char):04X}›" for char in lacking}) if lacking else text
+    return {char: f"(U+{ord(char):04X})" for char in lacking}

@@ -1,13 +1,18 @@
 """An order in, the files of an edition out. Nothing is written, so this can run on another machine."""
 
 from collections.abc import Collection
+from concurrent.futures import Future
+from importlib import import_module
 
 import msgspec
 
 from analysis.analyse import analyse
 from analysis.context import Context
-from analysis.results import Results, all_findings
+from analysis.inputs import Inputs
+from analysis.results import Chapter, Results, all_findings
 from analysis.tomorrow import HEADLINE_NUMBERS
+from analysis.workshop import Workshop
+from report.building.processes import Crew, usable_cores
 from report.building.spreadsheet import table_files
 from report.building.workshop import CachingWorkshop
 from report.cache import Cache
@@ -21,14 +26,43 @@ from report.version import tool_versions
 Files = dict[str, bytes]
 
 
-def _rendered(results: Results, order: Order, formats: Collection[str], quarto: Quarto) -> Files:
+# The slowest chapter that needs no forecasts: another process computes it while this one does the rest.
+ASIDE = "study"
+
+
+def _compute_aside(inputs: Inputs) -> Chapter:
+    return Context(inputs).chapter(ASIDE)
+
+
+def _load_matplotlib() -> None:
+    import_module("report.figures.export")
+
+
+def _draw(encoded: bytes, chapters: list[str]) -> dict[str, str]:
+    from report.figures.export import draw_chapters
+
+    return draw_chapters(msgspec.json.decode(encoded, type=Results), chapters)
+
+
+class _SharedContext(Context):
+    def __init__(self, inputs: Inputs, workshop: Workshop, aside: Future[Chapter]) -> None:
+        super().__init__(inputs, workshop)
+        self.aside = aside
+
+    def chapter(self, name: str) -> Chapter:
+        return self.aside.result() if name == ASIDE else super().chapter(name)
+
+
+def _rendered(
+    results: Results, encoded: bytes, order: Order, formats: Collection[str], quarto: Quarto, crew: Crew
+) -> Files:
     from report.document.compose import compose, printed_chapters
-    from report.figures.export import draw_chapter
     from report.quarto.render import render
 
-    charts = {name: svg for each in printed_chapters(results) for name, svg in draw_chapter(results, each).items()}
-    documents = render(compose(results, order.overrides, order.logo), lambda: charts, formats, quarto)
-    files = {f"figures/{name}.svg": svg.encode() for name, svg in charts.items()}
+    charts = crew.second.submit(_draw, encoded, printed_chapters(results))
+    document = compose(results, order.overrides, order.logo)
+    documents = render(document, charts.result, formats, quarto, cores=crew.cores)
+    files = {f"figures/{name}.svg": svg.encode() for name, svg in charts.result().items()}
     return files | {f"report.{suffix}": content for suffix, content in documents.items()}
 
 
@@ -54,12 +88,18 @@ def _manifest(order: Order, results: Results, formats: Collection[str], quarto: 
     return msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
 
 
-def produce(order: Order, formats: Collection[str], named_quarto: str | None, *, cached: bool = True) -> Files:
-    workshop = CachingWorkshop(Cache(cache_folder()) if cached else None)
-    encoded = msgspec.json.encode(analyse(Context(order.inputs, workshop)))
-    results = msgspec.json.decode(encoded, type=Results)  # all that follows reads results.json alone
-    files = order.files() | {RESULTS: encoded} | table_files(results)
-    quarto = find_quarto(named_quarto) if {"pdf", "html"} & set(formats) else None
-    if quarto:
-        files |= _rendered(results, order, formats, quarto)
+def produce(
+    order: Order, formats: Collection[str], named_quarto: str | None, *, cached: bool = True, cores: int | None = None
+) -> Files:
+    renders = bool({"pdf", "html"} & set(formats))
+    with Crew(cores or usable_cores()) as crew:
+        aside = crew.second.submit(_compute_aside, msgspec.structs.replace(order.inputs, panel=None))
+        if renders:
+            crew.second.submit(_load_matplotlib)
+        workshop = CachingWorkshop(Cache(cache_folder()) if cached else None, crew.map)
+        encoded = msgspec.json.encode(analyse(_SharedContext(order.inputs, workshop, aside)))
+        results = msgspec.json.decode(encoded, type=Results)  # all that follows reads results.json alone
+        quarto = find_quarto(named_quarto) if renders else None
+        files = _rendered(results, encoded, order, formats, quarto, crew) if quarto else {}
+    files |= order.files() | {RESULTS: encoded} | table_files(results)
     return files | {MANIFEST: _manifest(order, results, formats, quarto, files)}

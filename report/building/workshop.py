@@ -1,8 +1,7 @@
 """The workshop of a real build: fits are cached by content, and spread over the cores."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -40,16 +39,15 @@ def _fit_and_encode(function: Callable[..., Arrays], job: Job) -> bytes:
 class CachingWorkshop(Workshop):
     """Every result passes through the cache's encoding, so a fresh fit and a cached one cannot differ."""
 
-    def __init__(self, cache: Cache | None, workers: Executor | None = None) -> None:
-        self.cache, self.workers = cache, workers
+    def __init__(self, cache: Cache | None, spread: Callable[..., Iterator[bytes]] = map) -> None:
+        self.cache, self.spread = cache, spread
         self.done: dict[str, bytes] = {}
 
     def fit(self, function: Callable[..., Arrays], jobs: Sequence[Job], *, label: str) -> list[Arrays]:
         maker = (package_digest("analysis"), numerical_tools(), function.__module__, function.__qualname__)
         keys = [hashlib.sha256(_encode((maker, job))).hexdigest() for job in jobs]
         todo = {key: job for key, job in zip(keys, jobs, strict=True) if not self._recall(key)}
-        spread = self.workers.map if self.workers and len(todo) > 1 else map
-        fits = spread(_fit_and_encode, [function] * len(todo), todo.values())
+        fits = self.spread(_fit_and_encode, [function] * len(todo), list(todo.values()))
         for content, key in zip(track(fits, len(todo), label), todo, strict=True):
             self.done[key] = content
             if self.cache:

@@ -4,13 +4,17 @@ import string
 from collections.abc import Mapping
 from typing import Literal
 
-from jinja2 import ChoiceLoader, DictLoader, FileSystemLoader, StrictUndefined
+import jinja2
+from jinja2 import BytecodeCache, ChoiceLoader, DictLoader, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from report import formats
+from report.cache import Cache
 from report.document.parts import as_text
-from report.folders import TEMPLATES
+from report.folders import TEMPLATES, tools_folder
+from report.version import package_digest
 
 # As numeric entities, punctuation means nothing to Markdown, to Quarto's shortcodes, to Typst or to HTML.
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in string.punctuation}
@@ -27,6 +31,24 @@ def _as_markdown(value: object) -> Markup:
     return Markup(as_text(f"|{value}|")[1:-1].translate(_ENTITIES))
 
 
+class _Compiled(BytecodeCache):
+    """Compiling the templates takes several times as long as filling them."""
+
+    def __init__(self, language: str) -> None:
+        self.cache, self.prefix = (
+            Cache(tools_folder() / "templates"),
+            f"{language}-{jinja2.__version__}-{package_digest('report')[:16]}",
+        )
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if content := self.cache.get(f"{self.prefix}-{bucket.key}"):
+            bucket.bytecode_from_string(content)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.cache.put(f"{self.prefix}-{bucket.key}", bucket.bytecode_to_string())
+        self.cache.prune()
+
+
 def environment(
     language: Literal["markdown", "html", "text"], overrides: Mapping[str, str] | None = None
 ) -> SandboxedEnvironment:
@@ -40,6 +62,7 @@ def environment(
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=_Compiled(language),
     )
     jinja.filters |= {function.__name__: function for function in _FILTERS} | {"text": as_text}
     return jinja

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -32,3 +33,7 @@ def draw_chapter(results: Results, chapter: str) -> dict[str, str]:
         return {}
     charts: dict[str, Draw] = import_module(module).FIGURES
     return {name: as_svg(figure, name) for name, draw in charts.items() if (figure := draw(results))}
+
+
+def draw_chapters(results: Results, chapters: Iterable[str]) -> dict[str, str]:
+    return {name: svg for chapter in chapters for name, svg in draw_chapter(results, chapter).items()}

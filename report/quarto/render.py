@@ -1,6 +1,7 @@
 """A document and its charts, as HTML or PDF."""
 
 import base64
+import logging
 import mimetypes
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -12,9 +13,11 @@ import msgspec
 from report.document.jinja import environment
 from report.document.model import Chart, Document
 from report.errors import RunError
-from report.fonts import printable, text_faces
+from report.fonts import stand_ins, text_faces
 from report.quarto.install import Quarto
 from report.quarto.run import run_quarto
+
+log = logging.getLogger(__name__)
 
 Charts = Mapping[str, str]  # SVG text by name
 
@@ -30,43 +33,56 @@ def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def _html(document: Document, charts: Callable[[], Charts], quarto: Quarto) -> bytes:
+def _for_quarto(markdown: str) -> str:
+    # Pandoc leaves "--" and "..." for Typst to turn into a dash and an ellipsis; an empty comment keeps them as typed.
+    markdown = re.sub(r"(&#4[56];)(?=\1)", r"\1`/**/`{=typst}", markdown)
+    # Quarto's filters visit every word. With its spaces as entities, a run of words is one, and a fifth faster.
+    prose = re.compile(r"(?<=[a-z,]) (?=[a-z])")
+    lines = markdown.split("\n")
+    return "\n".join(line if re.search(r"[`<{$]|\]\((?!#)", line) else prose.sub("&#32;", line) for line in lines)
+
+
+def _with_parts(page: bytes, document: Document, charts: Charts) -> bytes:
     masthead = document.masthead
-    page = run_quarto(quarto, "html", {"report.qmd": document.markdown.encode()}, masthead.date).decode()
-    jinja = environment("html")
-    macros: Any = jinja.get_template("parts.html.j2", globals={"zip": zip}).module
+    macros: Any = environment("html").get_template("parts.html.j2", globals={"zip": zip}).module
     logo = document.logo and f"data:{mimetypes.types_map[document.logo[0]]};base64,{_base64(document.logo[1])}"
-    drawn = charts()
     pieces = {
         "head": macros.head(masthead, {weight: _base64(path.read_bytes()) for weight, path in text_faces().items()}),
         "banner": macros.banner(masthead, logo),
         "footer": macros.footer(masthead),
-        **{str(index): getattr(macros, part.kind)(part, drawn) for index, part in enumerate(document.parts)},
+        **{str(index): getattr(macros, part.kind)(part, charts) for index, part in enumerate(document.parts)},
     }
-    return re.sub(r"<!--part:(\w+)-->", lambda match: str(pieces[match[1]]), page).encode()
+    return re.sub(r"<!--part:(\w+)-->", lambda match: str(pieces[match[1]]), page.decode()).encode()
 
 
-def _pdf(document: Document, charts: Callable[[], Charts], quarto: Quarto) -> bytes:
-    logo = document.logo and f"logo{document.logo[0]}"
-    data = msgspec.json.encode({"masthead": document.masthead, "parts": document.parts, "logo": logo}).decode()
-    # Pandoc leaves "--" and "..." for Typst to turn into a dash and an ellipsis; an empty comment keeps them as typed.
-    markdown = re.sub(r"(&#4[56];)(?=\1)", r"\1`/**/`{=typst}", document.markdown)
-    texts = {"report.qmd": markdown, "document.json": data}
-    texts |= {f"{name}.svg": svg for name, svg in charts().items()}
-    files = {name: printable(text).encode() for name, text in texts.items()}
-    if logo and document.logo:
-        files[logo] = document.logo[1]
-    return run_quarto(quarto, "typst", files, document.masthead.date)
+def _for_typst(document: Document, charts: Charts) -> dict[str, bytes]:
+    logo = {f"logo{document.logo[0]}": document.logo[1]} if document.logo else {}
+    data = {"masthead": document.masthead, "parts": document.parts, "logo": next(iter(logo), None)}
+    lacking = stand_ins("".join([document.markdown, msgspec.json.encode(data).decode(), *charts.values()]))
+    if lacking:
+        log.warning("the PDF's fonts lack %s, so it shows their code points; the HTML is complete", " ".join(lacking))
+    svgs = {f"{name}.svg": svg.translate(str.maketrans(lacking)) if lacking else svg for name, svg in charts.items()}
+    return (
+        {name: svg.encode() for name, svg in svgs.items()}
+        | logo
+        | {"document.json": msgspec.json.encode(data | {"stand_ins": lacking})}
+    )
 
 
 def render(
-    document: Document, charts: Callable[[], Charts], formats: Collection[str], quarto: Quarto
+    document: Document, charts: Callable[[], Charts], formats: Collection[str], quarto: Quarto, *, cores: int = 2
 ) -> dict[str, bytes]:
-    """Render the formats "html" and "pdf", where asked for, at once. `charts` is called when they are needed."""
-    renderers = {name: renderer for name, renderer in (("pdf", _pdf), ("html", _html)) if name in formats}
+    """Render "html" and "pdf", where asked for. `charts` may block: it is called only once Quarto has started."""
+    wanted, markdown = [name for name in ("html", "pdf") if name in formats], _for_quarto(document.markdown)
+
+    def run(together: list[str]) -> dict[str, bytes]:
+        date = document.masthead.date
+        return run_quarto(quarto, together, markdown, date, lambda: _for_typst(document, _checked(document, charts())))
+
+    # One Quarto for both formats costs less; one for each ends sooner.
+    runs = [[name] for name in wanted] if cores > 1 else [wanted]
     with ThreadPoolExecutor() as threads:
-        running = {
-            name: threads.submit(renderer, document, lambda: _checked(document, charts()), quarto)
-            for name, renderer in renderers.items()
-        }
-        return {name: future.result() for name, future in running.items()}
+        rendered = {name: content for done in threads.map(run, runs) for name, content in done.items()}
+    if "html" in rendered:
+        rendered["html"] = _with_parts(rendered["html"], document, _checked(document, charts()))
+    return rendered

@@ -11,7 +11,7 @@ from analysis.context import Context
 from analysis.results import Results
 from report.document.compose import compose, printed_chapters
 from report.document.model import Cards, Chart, Facts, Lead, Notice, Table
-from report.figures.export import draw_chapter
+from report.figures.export import draw_chapters
 from report.quarto.install import find_quarto
 from report.quarto.render import render
 
@@ -67,7 +67,7 @@ def preview(results, folder):
     """Write report.pdf, report.html and page-N.png into a folder."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    charts = {name: svg for each in printed_chapters(results) for name, svg in draw_chapter(results, each).items()}
+    charts = draw_chapters(results, printed_chapters(results))
     for suffix, content in render(compose(results), lambda: charts, ["pdf", "html"], find_quarto()).items():
         (folder / f"report.{suffix}").write_bytes(content)
     for old in folder.glob("page-*.png"):

@@ -1,6 +1,7 @@
 engine: markdown
 lang: en-GB
 syntax-highlighting: none
+validate-yaml: false  # this file never varies, and checking it costs time on every run
 # No text of a user's goes here: Quarto expands shortcodes in metadata, whatever the escaping.
 format:
   html:
@@ -14,5 +15,8 @@ format:
     toc-depth: 1
   typst:
     template: layout.typ
+    filters:
+      - at: post-finalize
+        path: await_charts.lua
     font-paths: fonts
     pdf-standard: a-2b

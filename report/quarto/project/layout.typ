@@ -45,6 +45,8 @@
 #show heading.where(level: 2): set block(above: 15pt, below: 7pt)
 #show raw: set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 1.25em)
 #show link: set text(accent)
+// An archival PDF may hold no character that its fonts lack.
+#show: body => data.stand_ins.pairs().fold(body, (inner, (char, stand-in)) => { show char: stand-in; inner })
 #set terms(separator: [.#h(0.5em)], hanging-indent: 0pt, spacing: 0.75em)
 #show terms.item: it => par[#strong(it.term).#h(0.5em)#{ show block: inner => inner.body; it.description }]
 #let horizontalrule = line(length: 100%, stroke: 0.5pt + light)

@@ -1,0 +1,57 @@
+"""The stages of one edition's build, one after another. Usage: python -m benchmarks.stages EDITION CACHE"""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def stage(name: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    print(f"| {name} | {time.perf_counter() - start:.2f} |")
+
+
+def main(edition: Path, cache: Path) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    print("| Stage | Seconds |\n|---|--:|")
+    with stage("Imports for the numbers"):
+        from analysis.analyse import analyse
+        from analysis.chapters import CHAPTERS
+        from analysis.context import Context
+        from analysis.models import MODELS
+        from analysis.walk_forward import model_named
+        from report.building.spreadsheet import table_files
+        from report.building.workshop import CachingWorkshop
+        from report.cache import Cache
+        from report.editions.edition import Edition
+
+        list(map(model_named, MODELS))
+    context = Context(Edition(edition).inputs, CachingWorkshop(Cache(cache)))
+    with stage("Walk-forward"):
+        _ = context.forecasts
+    for name in reversed(CHAPTERS):  # page one, which draws on the others, last
+        with stage(f"Chapter {name}"):
+            context.chapter(name)
+    results = analyse(context)
+    with stage("CSV tables"):
+        table_files(results)
+    with stage("Imports for the documents"):
+        from report.document.compose import compose
+        from report.figures.export import draw_chapters
+        from report.quarto.install import find_quarto
+        from report.quarto.render import render
+    with stage("Figures"):
+        charts = draw_chapters(results, CHAPTERS)
+    with stage("Templates"):
+        document = compose(results)
+    for name in ("html", "pdf"):
+        with stage(f"Quarto, {name.upper()}"):
+            render(document, lambda: charts, [name], find_quarto())
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,64 @@
+"""The other processes that a build puts to work."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+from report.terminal import start_logging
+
+Result = TypeVar("Result")
+
+MOST_FIT_WORKERS = 8  # fits are short, so more would not repay their start
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker() -> None:
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    # A pool's workers would otherwise wait for ever after their parent was killed.
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    start_logging()
+
+
+def process_pool(workers: int, *, fork: bool) -> ProcessPoolExecutor:
+    """Forking saves importing everything again, but is safe only on Linux, and while no other thread builds."""
+    context = multiprocessing.get_context("fork" if fork and sys.platform == "linux" else "spawn")
+    return ProcessPoolExecutor(workers, context, initializer=_start_worker)
+
+
+class Crew:
+    """The helpers of one build. With one core, all work stays in this process."""
+
+    def __init__(self, cores: int) -> None:
+        self.cores = cores
+        self.second: Executor = process_pool(1, fork=True) if cores > 1 else ThreadPoolExecutor(1)
+
+    @cached_property
+    def _pool(self) -> Executor:
+        return process_pool(min(self.cores, MOST_FIT_WORKERS), fork=True)
+
+    def map(self, function: Callable[..., Result], *arguments: Sequence[Any]) -> Iterator[Result]:
+        count = len(arguments[0])
+        if self.cores == 1 or count < 3:
+            return map(function, *arguments)
+        return self._pool.map(function, *arguments, chunksize=1 + count // 16)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for pool in filter(None, (self.second, vars(self).get("_pool"))):
+            pool.shutdown(cancel_futures=True)
