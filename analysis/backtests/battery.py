@@ -43,14 +43,17 @@ class Battery:
         self.shortfall = Shortfall(histories, level, seed) if level == ES_LEVEL else None
 
     def run(self, realized: Floats, forecast: Forecast) -> Outcomes:
-        var, es = forecast.var[self.measure][:-1], forecast.es_975[:-1]
-        tested = slice(-self.days, None)
-        exceptions = hits(realized, var)[tested]
+        var = forecast.var[self.measure][:-1][-self.days :]
+        exceptions = hits(realized[-self.days :], var)
         yield self.measure, "kupiec", self.coverage.kupiec(exceptions)
         yield self.measure, "independence", self.coverage.independence(exceptions)
         yield self.measure, "conditional_coverage", self.coverage.conditional_coverage(exceptions)
-        yield self.measure, "dynamic_quantile", self.dynamic.test(exceptions, var[tested])
+        yield self.measure, "dynamic_quantile", self.dynamic.test(exceptions, var)
+        yield from self.of_es(realized, forecast)
+
+    def of_es(self, realized: Floats, forecast: Forecast) -> Outcomes:
         if self.shortfall:
+            var, es, tested = forecast.var[self.measure][:-1], forecast.es_975[:-1], slice(-self.days, None)
             yield "es_975", "z2", self.shortfall.test(realized[tested], var[tested], es[tested])
             yield "es_975", "e_process", e_process.e_test(e_process.log_growth(realized, var, es, ES_LEVEL)[tested])
 

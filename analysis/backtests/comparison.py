@@ -7,7 +7,7 @@ from analysis.arrays import Floats
 from analysis.backtests.verdict import TIE, Verdict, rejected
 from analysis.bootstrap import block_means
 
-# Tail losses come from a few days, so in a shorter sample both tests reject equal models too often.
+# Both tests need a mean to be near normal, and a shorter sample holds only a day or two of the 1% tail.
 FEWEST_COMPARED_DAYS = 250
 SET_CONFIDENCE = 0.9
 REPLICATIONS = 1999
@@ -22,7 +22,7 @@ def long_run_variance(values: Floats) -> float:
 
 
 def diebold_mariano(losses: Floats, benchmark: Floats) -> Verdict:
-    """Two-sided, and positive where the model lost less. Harvey, Leybourne and Newbold's factor is for one day ahead."""
+    """Two-sided, and positive where the model lost less; with Harvey, Leybourne and Newbold's one-day factor."""
     saved, days = benchmark - losses, len(losses)
     if days < FEWEST_COMPARED_DAYS or not (variance := long_run_variance(saved)) > 0:
         return Verdict(np.nan, np.nan)
@@ -32,7 +32,7 @@ def diebold_mariano(losses: Floats, benchmark: Floats) -> Verdict:
 
 def in_words(statistic: float | None, p_value: float | None) -> str:
     """A Diebold-Mariano test as a finding."""
-    if statistic is None or p_value is None:
+    if statistic is None or np.isnan(statistic):
         return "not tested"
     if not rejected(p_value):
         return "cannot be told apart"

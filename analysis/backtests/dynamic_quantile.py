@@ -7,9 +7,10 @@ the cross products follow from the days of the hits alone, so thousands of histo
 from itertools import combinations_with_replacement
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from analysis.arrays import Flags, Floats, Ints
-from analysis.backtests.simulation import Histories
+from analysis.backtests.simulation import Histories, HitDays
 from analysis.backtests.verdict import Verdict, simulated_p_value
 
 LAGS = 4
@@ -29,9 +30,9 @@ class DynamicQuantile:
         products = self._products.copy()
         regressor = _standardised(var[LAGS:])
         products[VAR, VAR] = regressor @ regressor
-        padded = np.concatenate([np.zeros(LAGS), regressor, np.zeros(LAGS + 1)])
-        for lag in range(LAGS + 1):
-            products[VAR, TODAY - lag] = padded[lag:].take(self.histories.hit_days).sum(axis=0)
+        # A hit on day t meets the VaR of the days from t to t + LAGS.
+        ahead = sliding_window_view(np.pad(regressor, LAGS), LAGS + 1)
+        products[VAR, TODAY:VAR:-1] = self.histories.sum_over_hits(ahead).T
         # Lags of I span the same space as lags of h, so only the last column needs the level taken off.
         products[:TODAY, TODAY] -= self.level * products[CONSTANT, :TODAY]
         explained, rank = _explained(products)
@@ -62,7 +63,7 @@ def _hit_products(histories: Histories) -> Floats:
     return products
 
 
-def _follows_a_hit(hit_days: Ints) -> Flags:
+def _follows_a_hit(hit_days: HitDays) -> Flags:
     """For each distance from 0 to LAGS, whether there was a hit that many days before each hit."""
     follows = np.zeros((LAGS + 1, *hit_days.shape), dtype=bool)
     follows[0] = True

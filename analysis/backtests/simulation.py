@@ -1,10 +1,13 @@
-"""The hits of a correct model, drawn by the gaps between them, so that the work grows with the hits and not the days."""
+"""The hits of a correct model, drawn by the gaps between them, so the work grows with the hits, not the days."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analysis.arrays import Flags, Ints
+from analysis.arrays import Flags, Floats
+
+HitDays = NDArray[np.int32]
 
 SIMULATIONS = 1999
 
@@ -14,11 +17,11 @@ class Histories:
     """Each column lists the days of one history's hits in order, and is filled up with `days`, which is no day."""
 
     days: int
-    hit_days: Ints
+    hit_days: HitDays
 
     @classmethod
     def of(cls, hits: Flags) -> "Histories":
-        return cls(len(hits), np.flatnonzero(hits)[:, None])
+        return cls(len(hits), np.flatnonzero(hits).astype(np.int32)[:, None])
 
     @classmethod
     def simulate(cls, days: int, level: float, seed: int, count: int = SIMULATIONS) -> "Histories":
@@ -26,5 +29,13 @@ class Histories:
         rng = np.random.default_rng(seed)
         rows, latest = [], np.full(count, -1)
         while (latest := latest + rng.geometric(level, count)).min() < days:
-            rows.append(np.minimum(latest, days))
-        return cls(days, np.array(rows, dtype=np.int64).reshape(-1, count))
+            rows.append(np.minimum(latest, days).astype(np.int32))
+        return cls(days, np.array(rows, dtype=np.int32).reshape(-1, count))
+
+    def sum_over_hits(self, daily: Floats) -> Floats:
+        """For each history, the sum of the rows of `daily` on the days of its hits."""
+        padded = np.concatenate([daily, np.zeros((1, *daily.shape[1:]))])
+        total = np.zeros((self.hit_days.shape[1], *daily.shape[1:]))
+        for days in self.hit_days:
+            total += padded.take(days, axis=0)
+        return total

@@ -41,7 +41,7 @@ def standings(forecasts: Forecasts, seed: int) -> Table:
     """One row per model, the lowest loss first."""
     losses = relative_losses(forecasts)
     set_p_values = comparison.confidence_set_p_values(np.array(list(losses.values())), seed)
-    rows = []
+    rows: list[dict[str, Any]] = []
     for (name, forecast), set_p in zip(forecasts.models.items(), set_p_values, strict=True):
         verdict = comparison.diebold_mariano(losses[name], losses[BENCHMARK])
         rows.append(

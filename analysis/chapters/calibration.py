@@ -12,7 +12,7 @@ from analysis.backtests.standings import NOT_COMPARED, loss_probabilities
 from analysis.backtests.verdict import rejected
 from analysis.context import Context
 from analysis.results import Chapter, Table
-from analysis.tables import chapter, scalar, table, table_of_rows
+from analysis.tables import chapter, table, table_of_rows
 
 # Outcomes of each kind: with fewer the isotonic fit is a step or two, and says nothing.
 FEWEST_OUTCOMES = 5
@@ -32,10 +32,11 @@ def compute(context: Context) -> Chapter:
     costs = {name: alarm_costs(happened, chance, COST_RATIOS) for name, chance in chances.items()}
     own, plain = (daily_alarm_costs(happened, chances[n], context.study.cost_ratio) for n in ("headline", "base_rate"))
     verdict = diebold_mariano(own, plain)
+    alarms = "the same alarms" if np.array_equal(own, plain) else in_words(verdict.statistic, verdict.p_value)
     return chapter(
         findings={
             "calibration": "rejected" if rejected(p_value) else "not rejected",
-            "alarms_against_base_rate": in_words(scalar(verdict.statistic), scalar(verdict.p_value)),
+            "alarms_against_base_rate": alarms,
         },
         values={
             "scored_days": len(happened),
@@ -48,6 +49,7 @@ def compute(context: Context) -> Chapter:
             "base_rate_cost_per_100_days": 100 * plain.mean(),
             "cost_p": verdict.p_value,
             "share_of_ratios_cheaper": (costs["headline"] < costs["base_rate"]).mean(),
+            "share_of_ratios_dearer": (costs["headline"] > costs["base_rate"]).mean(),
         },
         undefined={"cost_p": NOT_COMPARED},
         tables={

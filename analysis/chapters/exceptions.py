@@ -133,7 +133,10 @@ def rolling_exceptions(forecasts: Forecasts, exceptions: Flags) -> tuple[Table, 
     """The count on each day that it changed, and at both ends."""
     counts, dates = light.rolling_count(exceptions), forecasts.target_dates[light.RECENT_DAYS - 1 : -1]
     kept = np.union1d([0, len(counts) - 1], 1 + np.flatnonzero(np.diff(counts)))
+    amber_from, _ = light.zone_starts(light.RECENT_DAYS)
+    expected_green = light.cumulative_probability(amber_from - 1, light.RECENT_DAYS, light.STATUS_LEVEL)
     return table({"date": dates[kept], "exceptions": counts[kept]}, key="date", export=False), {
         "highest_count": counts.max(),
-        "share_outside_green": (counts >= light.zone_starts(light.RECENT_DAYS)[0]).mean(),
+        "share_outside_green": (counts >= amber_from).mean(),
+        "expected_share_outside_green": 1 - expected_green,
     }

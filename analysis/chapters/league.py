@@ -11,14 +11,14 @@ from analysis.backtests.standings import BENCHMARK, brier_skill, relative_losses
 from analysis.context import Context
 from analysis.forecast import VAR_LEVELS, Forecasts
 from analysis.results import Chapter, Table
-from analysis.tables import chapter, table, table_of_rows
+from analysis.tables import cells, chapter, table, table_of_rows
 from analysis.thinning import outline
 
 RISK_MEASURES = (*VAR_LEVELS, "es_975")
 # Honest models gain a few per cent on GARCH, and one that sees a day ahead gains about 30%.
 IMPLAUSIBLE_GAIN = 0.1
 # A line may fall this many times as far as the typical model's before the chart lets it leave.
-CHART_REACH = 3
+CHART_REACH = 5
 POINTS_PER_LINE = 400
 
 
@@ -29,13 +29,14 @@ def compute(context: Context) -> Chapter:
         return Chapter(tables=tables, missing=missing)
 
     paths = cumulative_gains(forecasts)
+    too_low = off_chart(paths)
     tables |= {
         "standings": standings(forecasts, context.study.seed),
         "brier_skill": brier_skill(forecasts, forecasts.realized < context.study.loss_threshold),
         "backtest_summary": backtest_summary(forecasts, context.chapter("exceptions").tables["backtests"]),
         "cumulative_gain": cumulative_gain_table(forecasts, paths),
+        "off_chart": table({"model": too_low}, key="model", export=False),
     }
-    floor = chart_floor(paths)
     values = {
         "scored_days": days,
         "fewest_compared_days": FEWEST_COMPARED_DAYS,
@@ -43,11 +44,8 @@ def compute(context: Context) -> Chapter:
         "benchmark": BENCHMARK,
         "set_confidence": SET_CONFIDENCE,
         "implausible_gain": IMPLAUSIBLE_GAIN,
-        "chart_floor": floor,
+        "chart_floor": min(0, *(path.min() for name, path in paths.items() if name not in too_low)),
     }
-    tables["off_chart"] = table(
-        {"model": [name for name, path in paths.items() if path.min() < floor]}, key="model", export=False
-    )
     return chapter(findings=conclusions(tables["standings"], tables["brier_skill"]), values=values, tables=tables)
 
 
@@ -86,9 +84,11 @@ def forecast_table(forecasts: Forecasts) -> Table:
         key=(),
         undefined=dict.fromkeys(RISK_MEASURES, "the logistic regression gives the loss probability only"),
     )
-    # The models share each day's cells: on a century of days that saves as much memory as the rest takes.
+    # The models share each day's cells: on a century of days that saves about 30 MB.
     shared = {name: [cell for cell in column for _ in models] for name, column in days.columns.items()}
-    columns = {"date": shared["date"], "target_date": shared["target_date"], "model": [*models] * len(forecasts.dates)}
+    columns = {name: shared[name] for name in ("date", "target_date")} | {
+        "model": cells(list(models)) * len(days["date"])
+    }
     columns |= numbers.columns | {"realized": shared["realized"]}
     return Table(("date", "model"), columns, days.undefined | numbers.undefined)
 
@@ -113,11 +113,10 @@ def cumulative_gains(forecasts: Forecasts) -> dict[str, Floats]:
     return {name: np.cumsum(losses[BENCHMARK] - own) / len(own) for name, own in losses.items() if name != BENCHMARK}
 
 
-def chart_floor(paths: dict[str, Floats]) -> float:
-    """How low the chart goes: far enough for the headline, and not so far that one model flattens the rest."""
+def off_chart(paths: dict[str, Floats]) -> list[str]:
+    """The models that fall so far that showing all of their path would flatten the rest. Never the headline."""
     typical = np.median([np.abs(path).max() for path in paths.values()])
-    lowest = min(path.min() for path in paths.values())
-    return float(min(max(lowest, -CHART_REACH * typical), paths["headline"].min(), 0))
+    return [name for name, path in paths.items() if name != "headline" and path.min() < -CHART_REACH * typical]
 
 
 def cumulative_gain_table(forecasts: Forecasts, paths: dict[str, Floats]) -> Table:

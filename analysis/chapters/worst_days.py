@@ -15,7 +15,7 @@ from analysis.results import Chapter, Table
 from analysis.tables import chapter, table, table_of_rows
 from analysis.thinning import outline
 
-DAYS_SHOWN = 7
+DAYS_SHOWN = 6
 DRAWDOWNS_SHOWN = 5
 NO_FORECAST = "the walk-forward had not started"
 DURING_UNDEFINED = dict.fromkeys(["var_99_at_peak", "exceptions", "expected"], f"{NO_FORECAST} at the peak")

@@ -26,6 +26,7 @@ def _reliability(axes: Axes, chapter: Chapter) -> None:
     axes.fill_between(band["forecast"], band["low"], band["high"], color=kit.LIGHT, linewidth=0)
     axes.plot([0, forecasts[-1]], [0, forecasts[-1]], color=kit.GREY, linestyle="--", linewidth=0.8)
     axes.plot(forecasts, np.repeat(curve["observed"], 2), color=kit.BLUE, linewidth=1.5)
+    axes.set_ylim(0, min(1.3 * max(forecasts[-1], *curve["observed"]), 1.01))
     axes.set(title="Reliability: how often a large loss followed", xlabel="The headline’s forecast")
     percent_axis(axes, "x")
     percent_axis(axes)

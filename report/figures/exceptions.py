@@ -13,15 +13,15 @@ from report.figures.kit import canvas, date_axis, days, label_lines, numbers, pe
 def returns_against_var(results: Results) -> Figure:
     tables = results.chapters["exceptions"].tables
     lines, exceptions = tables["returns_against_var"], tables["exceptions"]
-    figure, (axes,) = canvas(2.3, right=0.75)
+    figure, (axes,) = canvas(2.6, right=0.75)
     dates, var, es = days(lines["date"]), -numbers(lines["var_99"]), -numbers(lines["es_975"])
     axes.plot(dates, lines["realized"], color=kit.GREY, linewidth=0.4)
-    axes.plot(dates, es, color=kit.ORANGE, linewidth=0.7)
-    axes.plot(dates, var, color=kit.BLUE, linewidth=0.7)
+    axes.plot(dates, es, color=kit.ORANGE, linewidth=2.2, alpha=0.4)
+    axes.plot(dates, var, color=kit.BLUE, linewidth=0.8)
     axes.plot(days(exceptions["date"]), exceptions["realized"], "v", color=kit.RED, mec="white", mew=0.3, ms=5)
     axes.set_title("Daily log return; a triangle marks an exception")
     date_axis(axes)
-    percent_axis(axes)
+    percent_axis(axes, most=7)
     label_lines(axes, [(0, "Return", kit.GREY), (var[-1], "99% VaR", kit.BLUE), (es[-1], "97.5% ES", kit.ORANGE)])
     return figure
 

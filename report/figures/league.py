@@ -23,7 +23,7 @@ def cumulative_gain(results: Results) -> Figure:
         axes.set_ylim(floor - 0.03 * (top - floor), top + 0.05 * (top - floor))
     axes.set_title(f"Pinball loss saved so far, as a share of the total of {results.models[benchmark]}")
     date_axis(axes)
-    percent_axis(axes)
+    percent_axis(axes, most=7)
     label_lines(axes, labels)
     return figure
 
