@@ -1,10 +1,12 @@
 """Which columns hold the closes."""
 
 import re
+from itertools import filterfalse, islice
 
 from analysis.errors import InputError
+from report.sources.files import limits
 from report.sources.files.cells import shown
-from report.sources.files.numbers import is_number
+from report.sources.files.numbers import is_blank, is_number
 from report.sources.files.table import Column
 from report.sources.files.words import Role, is_close_field, role_of, subject_of
 
@@ -17,7 +19,7 @@ def price_column(columns: list[Column], wanted: str | None, option: str) -> Colu
     best = _best(usable)
     role = role_of(best[0].heading)
     if role == Role.CHANGE:
-        raise InputError(f"{shown(best[0].name)} is a column of returns or rates; closing prices are needed")
+        raise InputError(f"{shown(best[0].name)} names a column of returns or rates; if it holds prices, give {option}")
     if role == Role.OTHER:
         raise InputError(f"it has no column of closes; to read another, choose with {option} from {_listed(usable)}")
     # "VIX Close" beside "SP500" names a close, but perhaps not that of the series.
@@ -77,7 +79,8 @@ def _best(columns: list[Column]) -> list[Column]:
 def _may_hold_prices(column: Column) -> bool:
     if role_of(column.heading) in (Role.ADJUSTED, Role.CLOSE):
         return True
-    return any(is_number(cell.rstrip("%")) for cell in dict.fromkeys(column.cells)) and not _counts_rows(column)
+    sample = islice(filterfalse(is_blank, column.cells), limits.HEAD_ROWS)
+    return any(is_number(cell.rstrip("%")) for cell in sample) and not _counts_rows(column)
 
 
 def _counts_rows(column: Column) -> bool:
@@ -100,5 +103,5 @@ def _named(columns: list[Column], wanted: str, option: str) -> Column:
 
 
 def _listed(columns: list[Column]) -> str:
-    names = [shown(column.heading) if column.heading else str(column.number) for column in columns]
+    names = [shown(column.heading) if 0 < len(column.heading) <= 40 else str(column.number) for column in columns]
     return ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")

@@ -105,8 +105,12 @@ def _series(path: Path, table: Table, column: Column, options: DataSettings) -> 
 def _wide_panel(table: Table, days: list[date], options: DataSettings) -> Panel:
     columns = asset_columns(table.columns)
     mark = _decimal_mark(table, list(columns.values()), options.decimal)
-    rows = range(len(days))
-    return _aligned(days, ((name, _by_day(table, days, _closes(table, c, mark), rows)) for name, c in columns.items()))
+    dates, rows = sorted(set(days)), range(len(days))
+
+    def aligned(closes: Closes) -> Closes:
+        return closes if dates == days else list(map(_by_day(table, days, closes, rows).get, dates))
+
+    return _panel(dates, {name: aligned(_closes(table, column, mark)) for name, column in columns.items()})
 
 
 def _long_panel(table: Table, days: list[date], tickers: Column, options: DataSettings) -> Panel:
@@ -117,21 +121,16 @@ def _long_panel(table: Table, days: list[date], tickers: Column, options: DataSe
         if not ticker:
             raise InputError(f"{table.place(row)} names no asset")
         rows.setdefault(ticker, []).append(row)
-    check_size(0, len(rows), len(rows) * len(set(days)))
-    return _aligned(days, ((name, _by_day(table, days, closes, own)) for name, own in rows.items()))
+    dates = sorted(set(days))
+    check_size(0, len(rows), len(rows) * len(dates))
+    return _panel(dates, {name: list(map(_by_day(table, days, closes, own).get, dates)) for name, own in rows.items()})
 
 
-def _aligned(days: list[date], assets: Iterator[tuple[str, dict[date, float]]]) -> Panel:
+def _panel(dates: list[date], closes: dict[str, Closes]) -> Panel:
     """The assets in order of name, on the days when any has a close."""
-    dates, traded, closes = sorted(set(days)), set[date](), {}
-    for name, by_day in assets:
-        traded.update(by_day)
-        closes[name] = tuple(map(by_day.get, dates))
-    kept = [day in traded for day in dates]
-    return Panel(
-        tuple(compress(dates, kept)),
-        {name: tuple(compress(closes[name], kept)) for name in sorted(closes, key=str.casefold)},
-    )
+    kept = [any(column[row] is not None for column in closes.values()) for row in range(len(dates))]
+    names = sorted(closes, key=str.casefold)
+    return Panel(tuple(compress(dates, kept)), {name: tuple(compress(closes[name], kept)) for name in names})
 
 
 def _decimal_mark(table: Table, columns: list[Column], chosen: DecimalMark | None) -> DecimalMark:

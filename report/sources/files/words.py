@@ -30,10 +30,11 @@ PRICE = _words(
 )
 FILLER = _words("px de di du da del index daily official usd eur gbp jpy chf cad aud")
 NOT_CLOSE = _words(
-    "open opening high low volume vol turnover bid ask prev previous prior dividend dividends split splits factor "
+    "open opening high low volume vol turnover bid ask prev previous prior factor "
     "erster eröffnung eröffnungskurs hoch tief volumen umsatz vortag ouverture ouv haut bas apertura abertura máximo "
     "mínimo máxima mínima massimo max min hoog laag otwarcie najwyższy najniższy wolumen"
 )
+ACTIONS = _words("dividend dividends split splits")  # a close may be adjusted for these
 CHANGE = _words(
     "% return returns ret logret logreturn change chg pct percent yield rendite veränderung variation var rendement "
     "variación variação rendimiento"
@@ -63,7 +64,7 @@ def role_of(heading: str) -> Role:
     words = words_of(heading)
     if words & CHANGE and not {"total", "return"} <= words:
         return Role.CHANGE
-    if words & NOT_CLOSE:
+    if words & NOT_CLOSE or (words & ACTIONS and not words & CLOSE):
         return Role.OTHER
     if words & ADJUSTED and "not" not in words:
         return Role.ADJUSTED
@@ -80,6 +81,6 @@ def is_close_field(text: str) -> bool:
 
 def subject_of(heading: str) -> str:
     """What is left of a heading without its words for a price: the AAPL of "AAPL Adj Close"."""
-    known = CLOSE | ADJUSTED | PRICE | FILLER
+    known = CLOSE | ADJUSTED | PRICE | ACTIONS | FILLER
     rest = re.sub(r"[^\W\d_]+", lambda word: "" if words_of(word[0]) <= known else word[0], heading)
     return rest.strip(" ._-/*,:()[]<>'\"$€£¥")

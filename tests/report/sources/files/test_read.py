@@ -45,6 +45,7 @@ def workbook(**sheets):
     ("heading", "row", "column"),
     [
         ("Date,Close,Adj Close,Volume", "{d},1,{c},7", "Adj Close"),
+        ("Date,Close,Split-Adjusted Close,Dividends", "{d},1,{c},0", "Split-Adjusted Close"),
         ("Date,Close,Adj Close", "{d},{c},", "Close"),
         ("date,unadjusted close,adjOpen,adjClose", "{d},1,2,{c}", "adjClose"),
         ("Date,Prev Close,Last,Close,MA20", "{d},1,2,{c},3", "Close"),
