@@ -32,6 +32,8 @@ DateOrder = Annotated[str | None, _text("dmy|mdy|ymd", "Order of day, month and 
 Decimal = Annotated[str | None, _text("point|comma", "Decimal mark, if a file does not show it.")]
 Encoding = Annotated[str | None, _text("NAME", "Encoding of a file that is not Unicode or Windows-1252.")]
 Sheet = Annotated[str | None, _text("NAME", "The workbook's sheet of closes.")]
+OtherSheet = Annotated[str | None, _text("NAME", "The sheet to read, if that file is a workbook.")]
+Timezone = Annotated[str | None, _text("ZONE", "The exchange's zone, for timestamps written in another.")]
 Calendar = Annotated[str | None, _text("NAME", "Trading days: an exchange's code, weekdays, or 'every day'.")]
 MaxGap = Annotated[int | None, _text("N", "Most trading days in a row that may lack a close; 10 by default.")]
 Scheduler = Annotated[str | None, _text("ADDRESS", "Build on this Dask cluster (the cluster extra).")]
@@ -58,6 +60,9 @@ def build(
     decimal: Decimal = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
+    implied_sheet: OtherSheet = None,
+    panel_sheet: OtherSheet = None,
+    timezone: Timezone = None,
     calendar: Calendar = None,
     max_gap_days: MaxGap = None,
     catch_up: Annotated[bool, Option("--catch-up", help="First backfill the last few missed days.")] = False,
@@ -90,6 +95,9 @@ def backfill(
     decimal: Decimal = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
+    implied_sheet: OtherSheet = None,
+    panel_sheet: OtherSheet = None,
+    timezone: Timezone = None,
     calendar: Calendar = None,
     max_gap_days: MaxGap = None,
     out: Out = DEFAULT_OUT,
