@@ -18,7 +18,7 @@ RISK_MEASURES = (*VAR_LEVELS, "es_975")
 # Honest models gain a few per cent on GARCH, and one that sees a day ahead gains about 30%.
 IMPLAUSIBLE_GAIN = 0.1
 # A line may fall this many times as far as the typical model's before the chart lets it leave.
-CHART_REACH = 5
+CHART_REACH = 8
 POINTS_PER_LINE = 400
 
 
