@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,6 +13,9 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 QUIET_SECONDS = 1.0  # work that ends sooner shows no progress
+SECONDS_BETWEEN_LINES = 10.0
+
+_tracking = threading.Lock()
 
 
 class _Handler(logging.Handler):
@@ -30,20 +34,29 @@ def start_logging() -> None:
     logger.setLevel(logging.INFO)
 
 
+def _may_show_progress() -> bool:
+    """Only the outermost work shows its progress: not a step inside it, nor a worker process."""
+    workers = sys.modules.get("multiprocessing")
+    return not (workers and workers.parent_process()) and _tracking.acquire(blocking=False)
+
+
 def track(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
     """Pass the items through, and show how far the work has come once it has taken a while."""
-    iterator, shown = iter(items), time.monotonic()
-    for done, item in enumerate(iterator, 1):
-        yield item
-        if done < total and time.monotonic() - shown > QUIET_SECONDS:
-            if sys.stderr.isatty():
-                yield from _with_bar(iterator, done, total, label)
-                return
-            log.info("%s: %d of %d", label, done, total)
-            shown = time.monotonic() + 9 * QUIET_SECONDS
-
-
-_bar_is_shown = False
+    if not _may_show_progress():
+        yield from items
+        return
+    try:
+        iterator, due = iter(items), time.monotonic() + QUIET_SECONDS
+        for done, item in enumerate(iterator, 1):
+            yield item
+            if done < total and time.monotonic() > due:
+                if sys.stderr.isatty():
+                    yield from _with_bar(iterator, done, total, label)
+                    return
+                log.info("%s: %d of %d", label, done, total)
+                due = time.monotonic() + SECONDS_BETWEEN_LINES
+    finally:
+        _tracking.release()
 
 
 def _with_bar(items: Iterator[Item], done: int, total: int, label: str) -> Iterator[Item]:
@@ -51,17 +64,10 @@ def _with_bar(items: Iterator[Item], done: int, total: int, label: str) -> Itera
     from rich.markup import escape
     from rich.progress import Progress
 
-    global _bar_is_shown
-    if _bar_is_shown:  # the outer work's bar is enough
-        yield from items
-        return
-    _bar_is_shown = True
-    try:
-        # No refreshing thread, because the work may fork; results keep going to standard output.
-        with Progress(console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False) as bar:
-            task = bar.add_task(escape(label), total=total, completed=done)
-            for item in items:
-                yield item
-                bar.update(task, advance=1, refresh=True)
-    finally:
-        _bar_is_shown = False
+    # No refreshing thread, because the work may fork. Results that are piped elsewhere keep going there.
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task(escape(label), total=total, completed=done)
+        for item in items:
+            yield item
+            bar.update(task, advance=1, refresh=True)

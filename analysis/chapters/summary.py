@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.backtests.battery import FEWEST_TESTED_DAYS
 from analysis.backtests.traffic_light import RECENT_DAYS
 from analysis.context import Context
 from analysis.forecast import VAR_LEVELS, Forecasts
@@ -15,6 +16,8 @@ from analysis.tomorrow import headline_numbers
 
 LITTLE_CHANGE = 0.005  # smaller relative changes would print as 0%
 FEWEST_PAST_DAYS = 100
+# A risk this high, or a rise this sharp, needs attention even when the model has coped.
+HIGH_RANK, SHARP_RISE = 0.95, 0.25
 LOSSES = ("var_99", "var_975", "var_95", "es_975", "var_99_10d", "es_975_10d")
 
 UNDEFINED = {
@@ -32,13 +35,17 @@ def compute(context: Context) -> Chapter:
     limit_used = report.limit and in_money(today["var_99"], report) / report.limit
     judged_by, last_var = var_for_last_day(context, yesterday)
     last_return = context.market.returns[-1]
+    numbers = headline_table(forecasts, today, yesterday, report)
+    backtest = context.chapter("exceptions")
     findings = {
+        "level": "high" if (numbers.row(measure="var_99")["rank"] or 0) >= HIGH_RANK else "not high",
+        "traffic_light": backtest.findings["zone"] if len(forecasts.realized) >= FEWEST_TESTED_DAYS else "none",
         "direction": "little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
         "last_day": outcome(last_return, last_var),
         "limit": "none" if limit_used is None else "breached" if limit_used > 1 else "within",
         "implied_volatility": implied_volatility(context),
     }
-    concerns = attention(context, findings)
+    concerns = attention(context, findings, change)
     values = today | {
         "change": change,
         "close": context.inputs.prices.closes[-1],
@@ -46,7 +53,7 @@ def compute(context: Context) -> Chapter:
         "last_return": last_return,
         "judged_by": judged_by,
         **{f"last_{name}": var for name, var in last_var.items()},
-        "exceptions_to_next_zone": exceptions_to_next_zone(context.chapter("exceptions")),
+        "exceptions_to_next_zone": exceptions_to_next_zone(backtest),
         "ranked_from": forecasts.dates[0],
         "fit_days": len(context.market.returns[forecasts.models["headline"].periods[-1].fit_window]),
     }
@@ -55,7 +62,7 @@ def compute(context: Context) -> Chapter:
         values=values,
         undefined=UNDEFINED,
         tables={
-            "headline": headline_table(forecasts, today, yesterday, report),
+            "headline": numbers,
             "other_models": other_models(forecasts),
             "attention": table({"concern": concerns}, key="concern", export=False),
             "recent_days": recent_days(context),
@@ -101,7 +108,7 @@ def implied_volatility(context: Context) -> str:
     return "too little history" if market.implied is not None and market.implied[-1] > 0 else "not arrived"
 
 
-def attention(context: Context, findings: dict[str, str]) -> list[str]:
+def attention(context: Context, findings: dict[str, str], change: float) -> list[str]:
     """What a reader should act on or look into, the gravest first."""
     backtest, flags = context.chapter("exceptions").findings, context.chapter("data_checks").tables["flags"]
     recent = str(context.market.dates[-RECENT_DAYS:][0])
@@ -109,7 +116,9 @@ def attention(context: Context, findings: dict[str, str]) -> list[str]:
         "stale": context.inputs.stale_days > 0,
         "limit": findings["limit"] == "breached",
         "exception": findings["last_day"] == "exception",
-        "zone": backtest["zone"] != "green",
+        "zone": findings["traffic_light"] in ("amber", "red"),
+        "level": findings["level"] == "high",
+        "rise": findings["level"] != "high" and change >= SHARP_RISE,
         "monitor": backtest["monitor"] == "alert",
         "data": any(flag["kind"] == "jump" or flag["date"] >= recent for flag in flags.rows),
         "fit": context.forecasts.models["headline"].fits[-1].failure is not None,

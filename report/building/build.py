@@ -1,26 +1,17 @@
 """Build and publish the editions of one series."""
 
 import datetime
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from report.building.plan import Plan, order_for
+from report.building.producers import Producer, produce_here
 from report.config import Config
 from report.editions.edition import Edition
-from report.editions.order import Order
 from report.editions.shelf import shelf_of
 from report.sources.load import Fred, Loaded, load
 
 HISTORY = "_history"
-
-Producer = Callable[[Order, frozenset[str], str | None], dict[str, bytes]]
-
-
-def produce_here(order: Order, formats: frozenset[str], quarto: str | None) -> dict[str, bytes]:
-    from report.building.produce import produce  # loads numpy, which a run with nothing to do never needs
-
-    return produce(order, formats, quarto)
 
 
 @dataclass(frozen=True)

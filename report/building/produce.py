@@ -13,6 +13,7 @@ from analysis.results import Chapter, Results, all_findings
 from analysis.tomorrow import HEADLINE_NUMBERS
 from analysis.workshop import Workshop
 from report.building.processes import Crew, usable_cores
+from report.building.producers import Files
 from report.building.spreadsheet import table_files
 from report.building.workshop import CachingWorkshop
 from report.cache import Cache
@@ -22,9 +23,6 @@ from report.editions.order import Order
 from report.folders import cache_folder
 from report.quarto.install import Quarto, find_quarto
 from report.version import tool_versions
-
-Files = dict[str, bytes]
-
 
 # The slowest chapter that needs no forecasts: another process computes it while this one does the rest.
 ASIDE = "study"
@@ -79,7 +77,8 @@ def _manifest(order: Order, results: Results, formats: Collection[str], quarto: 
         backfilled=results.backfilled,
         stale_days=results.stale_days,
         headline=msgspec.convert({name: summary.values[name] for name in HEADLINE_NUMBERS}, dict[str, float | None]),
-        zone=results.chapters["exceptions"].findings.get("zone"),
+        change=msgspec.convert(summary.values["change"], float),
+        zone=None if summary.findings["traffic_light"] == "none" else summary.findings["traffic_light"],
         findings=all_findings(results.chapters),
         settings=results.settings,
         tools=tool_versions(quarto and quarto.version),

@@ -5,14 +5,17 @@ import logging
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from analysis.errors import InputError
 from report.building.build import Builder, Built
+from report.building.overview import write_overview
+from report.building.producers import producing
 from report.cache import Cache
 from report.config import Config, ConfigFile
 from report.delivery.operator import after_build
+from report.editions.edition import Edition
 from report.editions.index import is_indexed, write_index
 from report.editions.shelf import shelf_of
 from report.editions.status import headline_line
@@ -32,6 +35,12 @@ class Outcome:
     config: Config
     status: Exit
     problem: str | None = None
+    edition: Edition | None = None
+
+
+def _show(line: str, paths: list[Path]) -> None:
+    # One write, so that the lines of series built at once do not mix.
+    print("\n  ".join([line, *map(str, paths)]) + "\n", end="", flush=True)
 
 
 def _announce(built: Built) -> None:
@@ -39,7 +48,7 @@ def _announce(built: Built) -> None:
     if not built.new:
         log.info("%s: nothing has changed since the edition %s", edition.manifest.series, edition.name)
     shown = [name for name in ("report.pdf", "report.html", "results.json") if name in edition.manifest.files]
-    print(headline_line(edition.manifest), *(edition.folder / name for name in shown), sep="\n  ", flush=True)
+    _show(headline_line(edition.manifest), [edition.folder / name for name in shown])
 
 
 def _backfill(builder: Builder, loaded: Loaded, days: list[datetime.date]) -> None:
@@ -72,55 +81,77 @@ class Run:
         return Fred(self.configs[0].fred)
 
     def build(self, as_of: datetime.date | None, *, catch_up: bool = False) -> Exit:
-        def build_one(builder: Builder) -> str | None:
+        def build_one(builder: Builder) -> Outcome:
             loaded = builder.load(self.fred, as_of)
             if catch_up:
                 _catch_up(builder, loaded, as_of)
             built = builder.build(loaded, as_of)
             _announce(built)
             if not built.stale_days:
-                return None
+                return Outcome(builder.config, Exit.DONE, edition=built.edition)
             behind = counted(built.stale_days, "trading day")
-            return f"FRED's data is stale: its last close, of {built.edition.manifest.date}, is {behind} behind"
+            problem = f"FRED's data is stale: its last close, of {built.edition.manifest.date}, is {behind} behind"
+            return Outcome(builder.config, Exit.STALE, problem)
 
-        outcomes = self._each(build_one)
+        try:
+            outcomes = self._each(build_one)
+        except EXPECTED as error:  # such as a cluster that does not answer
+            after_build(self.file, self.out, as_of, [_failure(config, error) for config in self.configs])
+            raise
         after_build(self.file, self.out, as_of, outcomes)
-        return _worst(outcomes)
+        if len(outcomes) > 1:
+            self._overview(outcomes)
+        return self._finish(outcomes)
 
     def backfill(self, first: datetime.date, last: datetime.date) -> Exit:
-        def backfill_one(builder: Builder) -> None:
-            loaded = builder.load(self.fred, last)
+        def backfill_one(builder: Builder) -> Outcome:
+            loaded, name = builder.load(self.fred, last), builder.config.data.name
             dates = loaded.closes.prices.dates
             if not any(first <= day <= last for day in dates):
                 raise InputError(f"there is no close from {first} to {last}; they run from {dates[0]} to {dates[-1]}")
             days = builder.missed(loaded, first, last)
             _backfill(builder, loaded, days)
-            name = builder.config.data.name
-            print(f"{name}: backfilled {counted(len(days), 'edition')} in {shelf_of(self.out, name).folder}")
+            _show(f"{name}: backfilled {counted(len(days), 'edition')}", [shelf_of(self.out, name).folder])
+            return Outcome(builder.config, Exit.DONE)
 
-        return _worst(self._each(backfill_one))
+        return self._finish(self._each(backfill_one))
 
-    def _each(self, work: Callable[[Builder], str | None]) -> list[Outcome]:
-        """Do the work for every series. It returns a message if the data is stale."""
-        outcomes = [self._attempt(work, config) for config in self.configs]
+    def _each(self, work: Callable[[Builder], Outcome]) -> list[Outcome]:
+        self.fred  # noqa: B018 - made before the threads, which must share its rate limit
+        with producing(len(self.configs), self.scheduler) as (producer, at_once):
+            builders = [Builder(config, self.out, self.formats, producer) for config in self.configs]
+            if len(builders) == 1:
+                return [self._attempt(work, builders[0])]
+            from concurrent.futures import ThreadPoolExecutor
+
+            # One thread more than the producer takes, so that it never waits for a fetch or a disk.
+            with ThreadPoolExecutor(at_once + 1) as threads:
+                return list(track(threads.map(partial(self._attempt, work), builders), len(builders), "Series"))
+
+    def _attempt(self, work: Callable[[Builder], Outcome], builder: Builder) -> Outcome:
+        try:
+            outcome = work(builder)
+        except Exception as error:  # one bad series does not stop the others
+            if not isinstance(error, EXPECTED):
+                traceback.print_exc()
+            outcome = _failure(builder.config, error)
+        if outcome.problem:
+            log.error("%s%s", f"{builder.config.data.name}: " if len(self.configs) > 1 else "", outcome.problem)
+        return outcome
+
+    def _overview(self, outcomes: list[Outcome]) -> None:
+        editions = [each.edition.manifest for each in outcomes if each.edition]
+        problems = {each.config.data.name: each.problem for each in outcomes if each.problem}
+        paths = write_overview(self.out, self.file.common, editions, problems, self.formats)
+        _show(f"Overview: {len(editions)} of {len(outcomes)} series are current", paths)
+
+    def _finish(self, outcomes: list[Outcome]) -> Exit:
         shelves = [shelf_of(self.out, config.data.name) for config in self.configs]
         if not all(is_indexed(shelf) for shelf in shelves if shelf.names()):
             write_index(self.out)
             Cache(cache_folder()).prune()
-        return outcomes
-
-    def _attempt(self, work: Callable[[Builder], str | None], config: Config) -> Outcome:
-        try:
-            stale = work(Builder(config, self.out, self.formats))
-            outcome = Outcome(config, Exit.STALE if stale else Exit.DONE, stale)
-        except Exception as error:  # one bad series does not stop the others
-            if not isinstance(error, EXPECTED):
-                traceback.print_exc()
-            outcome = Outcome(config, exit_status(error), describe(error))
-        if outcome.problem:
-            log.error("%s%s", f"{config.data.name}: " if len(self.configs) > 1 else "", outcome.problem)
-        return outcome
+        return worst(outcome.status for outcome in outcomes)
 
 
-def _worst(outcomes: list[Outcome]) -> Exit:
-    return worst(outcome.status for outcome in outcomes)
+def _failure(config: Config, error: Exception) -> Outcome:
+    return Outcome(config, exit_status(error), describe(error))

@@ -65,7 +65,10 @@ def write_index(out: Path) -> None:
         ]
         template = environment("html").get_template("index.html.j2")
         page = template.render(
-            series=series, width=CHART_WIDTH, height=CHART_HEIGHT, overview=(out / "_overview" / "report.html").exists()
+            series=series,
+            width=CHART_WIDTH,
+            height=CHART_HEIGHT,
+            overview=(out / "_overview" / "overview.html").exists(),
         )
         replace_file(out / INDEX, page.encode())
         # Last, so that a catalogue that is up to date shows that the page is too.

@@ -36,6 +36,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 
 class Manifest(Summary, frozen=True, kw_only=True):
     format: int
+    change: float  # of the 99% VaR on the day, as a share of the day before's
     findings: dict[str, str]  # by "chapter.finding"
     settings: Settings
     tools: dict[str, str]

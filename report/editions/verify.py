@@ -22,6 +22,12 @@ class Verdict:
     details: list[str]
 
 
+def _close(old: object, new: object) -> bool:
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=LAST_DIGITS, abs_tol=LAST_DIGITS / 100)
+    return False
+
+
 def _differences(old: object, new: object, place: str = "") -> Iterator[str]:
     """The places where two JSON documents differ by more than last digits."""
     if old == new:
@@ -32,7 +38,7 @@ def _differences(old: object, new: object, place: str = "") -> Iterator[str]:
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         if any(any(_differences(*pair, place)) for pair in zip(old, new, strict=True)):
             yield place
-    elif not (isinstance(old, float) and isinstance(new, float)) or not math.isclose(old, new, rel_tol=LAST_DIGITS, abs_tol=LAST_DIGITS / 100):
+    elif not _close(old, new):
         yield place
 
 

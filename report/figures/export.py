@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from analysis.results import Results
 from report.figures.kit import Draw
 
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global, and a cluster's worker has threads
 _PATH_DATA = re.compile(r' d="[^"]*"')
 _FINE_DIGITS = re.compile(r"(?<=\.\d\d)\d+")  # a hundredth of a point is finer than any printer
 _GROUP_ID = re.compile(r'<g id="[^"]*"')
@@ -36,4 +38,5 @@ def draw_chapter(results: Results, chapter: str) -> dict[str, str]:
 
 
 def draw_chapters(results: Results, chapters: Iterable[str]) -> dict[str, str]:
-    return {name: svg for chapter in chapters for name, svg in draw_chapter(results, chapter).items()}
+    with _ONE_AT_A_TIME:
+        return {name: svg for chapter in chapters for name, svg in draw_chapter(results, chapter).items()}

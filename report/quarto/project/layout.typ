@@ -19,7 +19,7 @@
   date: datetime(year: year, month: month, day: day),
 )
 #set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 10pt, fill: ink, lang: "en", region: "GB")
-#set par(leading: 0.58em, spacing: 0.95em)
+#set par(leading: 0.66em, spacing: 1.15em)
 #set page(
   paper: if masthead.style.paper == "letter" { "us-letter" } else { "a4" },
   margin: (x: if masthead.style.paper == "letter" { 0.9in } else { 0.784in }, top: 22mm, bottom: 20mm),
@@ -38,11 +38,11 @@
 )
 #show heading: set text(accent)
 #show heading.where(level: 1): it => block(
-  width: 100%, above: 24pt, below: 9pt, sticky: true, stroke: (top: 0.7pt + accent), inset: (top: 8pt),
+  width: 100%, above: 28pt, below: 11pt, sticky: true, stroke: (top: 0.7pt + accent), inset: (top: 8pt),
   text(15pt, it.body),
 )
 #show heading.where(level: 2): set text(11.5pt)
-#show heading.where(level: 2): set block(above: 15pt, below: 7pt)
+#show heading.where(level: 2): set block(above: 18pt, below: 9pt)
 #show raw: set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 1.25em)
 #show link: set text(accent)
 // An archival PDF may hold no character that its fonts lack.
@@ -58,7 +58,7 @@
   }))
 }
 #let note(part) = if part.note != "" { block(above: 5pt, text(8.5pt, grey, part.note)) }
-#let named(part, breakable, body) = [#block(width: 100%, above: 13pt, below: 13pt, breakable: breakable, body)#label(part.name)]
+#let named(part, breakable, body) = [#block(width: 100%, above: 16pt, below: 16pt, breakable: breakable, body)#label(part.name)]
 
 #let chart(part) = named(part, false, {
   caption(part)
@@ -66,7 +66,7 @@
   note(part)
 })
 
-#let data-table(part) = named(part, part.rows.len() > 12, {
+#let data-table(part) = named(part, part.rows.len() > 20, {
   let aligns = part.align.clusters()
   let heads = if part.groups.len() > 0 { 2 } else { 1 }
   let rule = 0.6pt + accent
@@ -109,7 +109,7 @@
 })
 
 #let on-page-one = state("on-page-one", false)
-#let lead(part) = context block(below: 10pt, if on-page-one.get() {
+#let lead(part) = context block(below: 12pt, sticky: true, if on-page-one.get() {
   text(13.5pt, accent, weight: "bold", part.text)
 } else {
   text(11.5pt, accent, part.text)
@@ -121,14 +121,14 @@
 )
 
 #let facts(part) = grid(
-  columns: (29mm, 1fr), row-gutter: 0.95em,
+  columns: (29mm, 1fr), row-gutter: 1.15em,
   ..part.facts.map(((label, words)) => (text(accent, weight: "bold", label), words)).flatten(),
 )
 
 #let cards(part) = grid(
   columns: (1fr,) * part.cards.len(), column-gutter: 8pt, fill: tint, inset: 9pt, stroke: (top: 1.5pt + accent),
   ..part.cards.map(card => stack(
-    spacing: 6.5pt,
+    spacing: 7.5pt,
     text(9.5pt, weight: "bold", card.label),
     pad(y: 2pt, text(23pt, accent, weight: "bold", card.value)),
     ..if card.amount != "" { (text(11pt, accent, weight: "bold", card.amount),) },
@@ -141,10 +141,10 @@
   (chart: chart, table: data-table, lead: lead, notice: notice, facts: facts, cards: cards).at(found.kind)(found)
 }
 
-#let banner = block(width: 100%, below: 12pt, inset: (bottom: 9pt), stroke: (bottom: 2pt + accent), grid(
+#let banner = block(width: 100%, below: 16pt, inset: (bottom: 10pt), stroke: (bottom: 2pt + accent), grid(
   columns: (1fr, auto), column-gutter: 12pt, align: bottom,
   stack(
-    spacing: 8pt,
+    spacing: 10pt,
     ..if masthead.style.organisation != "" { (text(10.5pt, grey, masthead.style.organisation),) },
     text(if masthead.title.len() > 45 { 16pt } else { 23pt }, accent, weight: "bold", masthead.title),
     text(11pt)[#strong(masthead.subject) · #masthead.dateline],
