@@ -1,4 +1,4 @@
-"""Measure the networks: `python -m benchmarks.networks`. It needs the `demo` extra, and takes about a minute.
+"""Measure the networks: `OPENBLAS_NUM_THREADS=1 python -m benchmarks.networks`, with the `demo` extra installed.
 
 The panel's unseen years were not used to design them. Keep it so: docs/methods/networks.md names the data to tune on.
 """
@@ -6,28 +6,33 @@ The panel's unseen years were not used to design them. Keep it so: docs/methods/
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from analysis.arrays import Floats
+from analysis.context import Context
+from analysis.inputs import Inputs
 from analysis.network import monotone, recipe
 from analysis.network.curves import position
-from analysis.network.ensemble import Ensemble, trained
+from analysis.network.ensemble import DESIGNS, Ensemble, trained
 from analysis.network.panel import split_panel
 from analysis.network.rows import Rows, examples_of, pooled, rows_of
 from analysis.network.scoring import Sample, panel_sample
 from analysis.network.study import HORIZONS
+from analysis.walk_forward import model_named, periods_of, run_model
 from analysis.workshop import Workshop
-from benchmarks.accuracy import markdown
+from benchmarks.accuracy import last_ten_years, markdown
+from report.building.workshop import CachingWorkshop
 from report.formats import number, percent
-from report.sources.demo import demo_panel
+from report.sources.demo import PANEL_SOURCE, demo_panel
 
 SEEDS = 5
 ASSETS, DAYS = 20, 3250  # as many rows as the demo panel
 STATES, TRUE_PATHS = 40, 400_000
-PATH_COUNTS = [50 * 2**doubling for doubling in range(10)]
+PATH_COUNTS: list[int] = [round(25 * 2 ** (step / 2)) for step in range(21)]
 
 
 def _score_row(label: str, scores: dict[str, Any]) -> list[str]:
@@ -119,8 +124,31 @@ def monte_carlo_table() -> str:
     return markdown("Time for one 99% VaR, at equal accuracy", header, rows)
 
 
+def seconds_added(inputs: Inputs, workshop: Workshop) -> float:
+    """Both networks' walk-forward and their chapter. The other models run in between, off the clock."""
+    context, start = Context(inputs, workshop), time.process_time()
+    for name in DESIGNS:
+        run_model(model_named(name), context.market, periods_of(context.market.dates, "year"), context.study, workshop)
+    walked = time.process_time()
+    _ = context.forecasts
+    resumed = time.process_time()
+    context.chapter("network")
+    return time.process_time() - resumed + walked - start
+
+
+def build_table() -> str:
+    panel = demo_panel()
+    prices = last_ten_years(panel.dates, next(iter(panel.closes.values())))
+    tomorrow, rows = prices.dates[-1] + timedelta(1), []
+    for label, pool in (("Ten years of one series", None), ("The same, with the demo panel", panel)):
+        inputs = Inputs(series="DEMO", source=PANEL_SOURCE, prices=prices, target_date=tomorrow, panel=pool)
+        workshop = CachingWorkshop(cache=None)  # it remembers its fits
+        rows.append([label, *(number(seconds_added(inputs, workshop), 2) for _ in range(2))])
+    return markdown("CPU time that the networks add to a build", ["Input", "First build (s)", "Fits known (s)"], rows)
+
+
 def main() -> None:
-    for text in (*panel_tables(), monte_carlo_table()):
+    for text in (*panel_tables(), build_table(), monte_carlo_table()):
         print(text)
 
 

@@ -51,12 +51,13 @@ def train(lags: Floats, outcomes: Floats, seed: int, member: int) -> Arrays:
     centres, labels = kmeans(lags, CLUSTERS, rng)
     means, levels, ordered = clustered(outcomes, centres, labels)
     targets = (ordered / output_unit).astype(np.float32)[:, None]
+    batch = 256 if len(lags) < 5000 else 500  # from 512 rows OpenBLAS uses threads, which round differently
     weights = perceptron.train(
         perceptron.initial_weights(SIZES, rng),
         SIZES,
         np.column_stack([means / input_unit, ndtri(levels)]),
         lambda outputs, rows: squared_loss_slope(outputs, targets[rows]),
-        perceptron.Schedule(epochs=EPOCHS, batch=256 if len(lags) < 5000 else 512, rate=0.005, dropout=0.05),
+        perceptron.Schedule(epochs=EPOCHS, batch=batch, rate=0.005, dropout=0.05),
         rng,
     )
     return {

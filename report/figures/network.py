@@ -77,6 +77,7 @@ def _next_returns(axes: Axes, clusters: Table, colour: str) -> None:
     for low, high, thickness in (("quantile_1", "quantile_99", 0.9), ("quantile_10", "quantile_90", 4)):
         spans = [[(row[low], row["cluster"]), (row[high], row["cluster"])] for row in clusters.rows]
         axes.add_collection(LineCollection(spans, color=colour, linewidth=thickness))
+    axes.plot(clusters["quantile_10"], clusters["cluster"], "|", color=colour)  # a cluster of one row has no range
     axes.axvline(0, color=GREY, linewidth=0.5)
     axes.autoscale_view()
     axes.set_yticks([])
@@ -105,7 +106,7 @@ def _question(axes: Axes, curves: Table, question: str, colour: str) -> None:
         curve = curves.where(inputs=inputs, horizon=horizon)
         axes.plot(_log_odds(curve["level"]), curve["quantile"], style, color=colour, label=label)
     axes.set_xticks(_log_odds(LEVEL_TICKS), [formats.level(level) for level in LEVEL_TICKS])
-    percent_axis(axes, most=4)
+    percent_axis(axes, most=6)
 
 
 def answers(results: Results) -> Figure:
