@@ -6,11 +6,13 @@ from msgspec import Struct
 
 # Any other finding follows these, in the report's order.
 GRAVEST = (
+    "summary.traffic_light",
     "exceptions.zone",
     "summary.limit",
     "exceptions.monitor",
     "issued.zone",
     "summary.attention",
+    "summary.level",
     "summary.last_day",
     "data_checks.data",
     "data_checks.history",
@@ -27,6 +29,8 @@ GRAVEST = (
 )
 # These describe one day, so they flip in the ordinary course of things.
 ROUTINE = ("summary.implied_volatility", "study.last_day", "issued.record", "summary.direction")
+# Page one repeats a chapter's finding; a flip of both is told once.
+ECHOES = {"summary.traffic_light": "exceptions.zone"}
 
 
 class Flip(Struct, frozen=True):
@@ -43,5 +47,6 @@ def _gravity(flip: Flip) -> tuple[bool, bool, int]:
 
 
 def flips(old: Mapping[str, str], new: Mapping[str, str]) -> list[Flip]:
-    found = (Flip(name, old.get(name), new.get(name)) for name in {**new, **old})
-    return sorted((flip for flip in found if flip.old != flip.new), key=_gravity)
+    found = [Flip(name, old.get(name), new.get(name)) for name in {**new, **old} if old.get(name) != new.get(name)]
+    echoes = [Flip(ECHOES[flip.finding], flip.old, flip.new) for flip in found if flip.finding in ECHOES]
+    return sorted((flip for flip in found if flip not in echoes), key=_gravity)

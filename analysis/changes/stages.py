@@ -64,11 +64,15 @@ def stages(old: Previous, new: Previous) -> dict[str, Stage]:
     both = _joined((start.market, start.market.dates <= new_first), (end.market, end.market.dates > old_first))
     held = replace(both, implied=_implied_as_known(start.market, both.dates, _implied(both)))
     revised = _as_built(_joined((held, held.dates <= start.market.dates[-1])), start.study)
+    refitted = _as_built(both, start.study)
+    if old.implied is None and new.implied is not None:  # the old fit may have seen none, and could not use it
+        middle = {"refit": replace(refitted, market=held), "implied_volatility": refitted}
+    else:
+        middle = {"implied_volatility": replace(revised, market=both), "refit": refitted}
     return {
         "revised_closes": revised,
         "new_closes": replace(revised, market=held),
-        "implied_volatility": replace(revised, market=both),
-        "refit": _as_built(both, start.study),
+        **middle,
         "window": replace(end, study=start.study),
         "settings": end,
     }

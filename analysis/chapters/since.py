@@ -12,7 +12,8 @@ from analysis.tables import chapter, table
 from analysis.tomorrow import one_day_numbers
 
 VISIBLE = 0.00005  # half of the last digit that page one prints
-SAID_ABOVE = ("summary.attention", "summary.last_day")
+# The lead sentence gives the first three, and the zone counts as the summary's traffic light.
+SAID_ABOVE = ("summary.attention", "summary.level", "summary.last_day", "exceptions.zone")
 ALWAYS_PRINTED = ("summary", "exceptions")  # page one gives the backtest's state even without its chapter
 
 
@@ -41,10 +42,7 @@ def compute(context: Context) -> Chapter:
 
 
 def is_news(flip: Flip, report: ReportSettings) -> bool:
-    printed = flip.finding.partition(".")[0] in (
-        *ALWAYS_PRINTED,
-        *(CHAPTERS if report.chapters is None else report.chapters),
-    )
+    printed = report.chapters is None or flip.finding.partition(".")[0] in (*ALWAYS_PRINTED, *report.chapters)
     return printed and None not in (flip.old, flip.new) and flip.finding not in (*ROUTINE, *SAID_ABOVE)
 
 

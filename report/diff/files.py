@@ -28,4 +28,4 @@ def write_diff(pair: Pair, formats: Collection[str], out: Path, named_quarto: st
     with locked(folder / ".lock"):
         for path, content in files.items():
             replace_file(path, content)
-    return list(files)
+    return sorted(files)

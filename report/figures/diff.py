@@ -9,7 +9,7 @@ from analysis.results import Results, Table
 from report.figures.export import as_svg
 from report.figures.kit import BLUE, ORANGE, canvas, date_axis, days, label_lines, numbers, percent_axis, value_axis
 
-LAST_DAYS = 30
+LAST_DAYS = 20
 
 
 def _table(results: Results, name: str) -> Table:

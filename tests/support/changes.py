@@ -1,0 +1,37 @@
+"""Stand-ins for editions, which cost a few milliseconds each, and ways to change their data."""
+
+from analysis.inputs import Previous, Prices
+from analysis.market import market_of
+from analysis.models import headline
+from analysis.settings import Settings
+from analysis.tables import scalar
+from analysis.walk_forward import periods_of, run_model
+from report.building.workshop import CachingWorkshop
+
+WORKSHOP = CachingWorkshop(None)
+
+
+def cut(prices, start=None, stop=None):
+    return Prices(prices.dates[start:stop], prices.closes[start:stop])
+
+
+def with_close(prices, index, factor):
+    closes = list(prices.closes)
+    closes[index] = round(closes[index] * factor, 2)
+    return Prices(prices.dates, tuple(closes))
+
+
+def without(prices, index):
+    kept = [day for day in range(len(prices.dates)) if day != index % len(prices.dates)]
+    return Prices(tuple(prices.dates[day] for day in kept), tuple(prices.closes[day] for day in kept))
+
+
+def printed(prices, implied=None, *, settings=None, code="a", findings=None):
+    """An edition whose numbers are the last row of the walk-forward, which the attribution itself never runs."""
+    settings, market = settings or Settings(), market_of(prices, implied)
+    forecast = run_model(headline, market, periods_of(market.dates, headline.REFIT), settings.study, WORKSHOP)
+    columns = forecast.var | {"es_975": forecast.es_975, "p_loss": forecast.p_loss}
+    numbers = {name: scalar(column[-1]) for name, column in columns.items()}
+    return Previous(
+        prices=prices, implied=implied, settings=settings, code=code, headline=numbers, findings=findings or {}
+    )

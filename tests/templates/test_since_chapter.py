@@ -1,0 +1,106 @@
+from msgspec.structs import replace
+
+from analysis.context import Context
+from analysis.results import Chapter
+from analysis.settings import ReportSettings, Settings
+from report.document.compose import compose
+from report.document.model import Facts
+from tests.support.changes import WORKSHOP, cut, printed, with_close
+from tests.support.documents import results_of
+from tests.support.markets import inputs_of, invented_market
+
+PRICES, IMPLIED = invented_market(1300)  # ends on 28 June 2024
+YESTERDAY = cut(PRICES, stop=-1)
+
+
+def block(old, new):
+    """The lines of the block, with the other chapters stood in for by what `new` printed."""
+    inputs = inputs_of(new.prices, implied=new.implied, settings=new.settings, code=new.code, previous=old)
+    context = Context(inputs, WORKSHOP)
+    context.chapters["summary"] = Chapter(values=new.headline)
+    for name, word in new.findings.items():
+        chapter, finding = name.split(".")
+        found = context.chapters.get(chapter, Chapter())
+        context.chapters[chapter] = replace(found, findings=found.findings | {finding: word})
+    results = results_of(context, "since")
+    assert results.chapters["since"].findings == {}
+    parts = compose(results).parts
+    assert all(isinstance(part, Facts) for part in parts)
+    return dict(fact for part in parts for fact in part.facts)
+
+
+def flipped(names, **options):
+    old, new = (printed(PRICES, findings=dict.fromkeys(names, word), **options) for word in ("a", "b"))
+    return block(old, new).get("Flipped")
+
+
+def percent(edition):
+    return f"{edition.headline['var_99']:.2%}"
+
+
+def test_nothing_is_printed_without_an_earlier_edition():
+    assert block(None, printed(PRICES)) == {}
+
+
+def test_a_rise_with_its_one_cause():
+    old, new = printed(YESTERDAY), printed(with_close(PRICES, -1, 0.95))
+    points = 100 * (new.headline["var_99"] - old.headline["var_99"])
+    assert block(old, new) == {
+        "Since last report": f"The 99% VaR rose from {percent(old)} on 27 Jun 2024 to {percent(new)}: "
+        f"about +{points:.2f} points from new closes. No conclusion flipped."
+    }
+
+
+def test_the_largest_cause_comes_first():
+    old, new = printed(YESTERDAY, cut(IMPLIED, stop=-1)), printed(PRICES, with_close(IMPLIED, -1, 0.5))
+    text = block(old, new)["Since last report"]
+    assert "VaR fell from" in text
+    assert text.index("points from implied volatility and ") < text.index("from new closes.")
+
+
+def test_no_more_than_three_causes_are_named():
+    old = printed(cut(PRICES, -700, -30), IMPLIED)
+    text = block(old, printed(with_close(cut(PRICES, -400), -32, 0.9), IMPLIED))["Since last report"]
+    assert ": mainly about " in text
+    assert text.partition("about")[2].count(" from ") == 3
+
+
+def test_an_unchanged_number_names_no_cause():
+    same = printed(PRICES)
+    assert block(same, same)["Since last report"].startswith(f"The 99% VaR is {percent(same)}, as on 28 Jun 2024. No")
+
+
+def test_revised_closes_are_told_even_when_they_move_nothing():
+    old, once = printed(YESTERDAY), with_close(PRICES, 1, 1.01)
+    assert "The close of 9 Jul 2019 was revised." in block(old, printed(once))["Since last report"]
+    twice = printed(with_close(once, -2, 1.01))
+    assert "2 closes were revised, the last of 27 Jun 2024." in block(old, twice)["Since last report"]
+
+
+def test_a_remainder_is_not_hidden():
+    new = printed(PRICES)
+    assert "points from no known cause." in block(replace(new, headline={"var_99": 0.5}), new)["Since last report"]
+
+
+def test_flips_are_capped_with_the_gravest_first():
+    names = ["returns.tails", "study.chosen_model", "summary.traffic_light", "league.gains"]
+    assert flipped(names) == ("Traffic light: was a, now b. Study’s chosen model: was a, now b. And 2 more.")
+
+
+def test_day_to_day_findings_are_not_news():
+    assert (
+        flipped(["summary.direction", "summary.last_day", "summary.attention", "exceptions.zone", "study.last_day"])
+        is None
+    )
+
+
+def test_a_chapter_that_is_not_printed_makes_no_news():
+    settings = Settings(report=ReportSettings(chapters=("returns",)))
+    names = ["returns.tails", "study.chosen_model", "summary.traffic_light"]
+    assert flipped(names, settings=settings) == "Traffic light: was a, now b. Tails (returns): was a, now b."
+
+
+def test_a_finding_on_one_side_only_is_not_a_flip():
+    old = printed(PRICES, findings={"retired.verdict": "a", "summary.limit": "none"})
+    new = printed(PRICES, findings={"summary.limit": "none", "summary.invented": "b"})
+    assert "Flipped" not in block(old, new)
