@@ -1,6 +1,7 @@
 """`riskbrief daily`."""
 
 import logging
+import traceback
 
 import typer
 
@@ -28,7 +29,9 @@ def daily(
     jobs = [Job(each.data.name, each.mail) for each in sending.configs()]
     try:
         built = Run(file, {}, out, wanted, scheduler).build(None, catch_up=True)
-    except EXPECTED as error:  # such as the index: the editions may be there all the same
+    except Exception as error:  # if only the overview or the index failed, the editions are there to be sent
+        if not isinstance(error, EXPECTED):
+            traceback.print_exc()
         log.error("%s", describe(error))
         built = exit_status(error)
     if not any(job.mail.delivers for job in jobs):

@@ -13,10 +13,19 @@ from report import clock
 from report.delivery.drop import copies_wanted, dated_name, drop_copy, read_document
 from report.delivery.due import Letter, has_had_a_later_revision, letter_for
 from report.delivery.news import figures_of, first_standpoint, zone_of
-from report.delivery.record import MOST_COPIES, MOST_REFUSALS, Mailing, Recipient, Record, Records, records_of
+from report.delivery.record import (
+    MOST_COPIES,
+    MOST_REFUSALS,
+    Mailing,
+    Recipient,
+    Record,
+    Records,
+    recorded_name,
+    records_of,
+)
 from report.delivery.settings import Mailbox, MailSettings
 from report.editions.edition import RESULTS, Edition
-from report.editions.shelf import folder_name, shelf_of
+from report.editions.shelf import Shelf, folder_name, shelf_of
 from report.errors import EXPECTED, RunError, describe
 from report.files import locked
 
@@ -65,6 +74,10 @@ class Dispatch:
         return records_of(self.out, self.edition.manifest.series)
 
     @cached_property
+    def _shelf(self) -> Shelf:
+        return shelf_of(self.out, self.edition.manifest.series)
+
+    @cached_property
     def _composer(self) -> "Composer":
         from report.delivery.message import Composer  # loads matplotlib
 
@@ -102,29 +115,23 @@ class Dispatch:
             self._announce(f"copied to {path}")
 
     def _enrol(self, keys: list[str]) -> None:
-        if new := [key for key in keys if key not in self._record.recipients]:
-            manifest = self.edition.manifest
-            known = self._records.standpoints(manifest.date)
-            first = (
-                None
-                if known.keys() >= set(new)
-                else first_standpoint(shelf_of(self.out, manifest.series), manifest.date)
-            )
-            self._record.recipients |= {key: Recipient(before=known.get(key, first)) for key in new}
+        date, new = self.edition.manifest.date, [key for key in keys if key not in self._record.recipients]
+        known = self._records.standpoints(date) if new else {}
+        first = first_standpoint(self._shelf, date) if set(new) - known.keys() else None
+        self._record.recipients |= {key: Recipient(before=known.get(key, first)) for key in new}
 
     def _letter(self, person: Mailbox, alerts_only: bool) -> Letter | None:
         """What is to be mailed now. Somebody who is due nothing is settled."""
-        recipient, shelf = self._record.recipients[person.key], shelf_of(self.out, self.edition.manifest.series)
-        letter = letter_for(recipient, self.edition, shelf, alerts_only=alerts_only)
+        recipient = self._record.recipients[person.key]
+        letter = letter_for(recipient, self.edition, self._shelf, alerts_only=alerts_only)
         if letter is None:
             self._settle(recipient)
             return None
+        recipient.settled = None
         given_up = recipient.refusals >= MOST_REFUSALS or (letter.repeats and letter.repeats.copies >= MOST_COPIES)
         if given_up and not self.named:
-            failure = recipient.failure or f"the mail to {person.address} was never confirmed"
-            self.problems[person.key] = (
-                f"{failure}. No more tries for this close, unless: {command_to_send(self.edition)}"
-            )
+            failure = recipient.failure or f"the server did not confirm the mail to {person.address}"
+            self.problems[person.key] = f"{failure}. This close is tried again only by: {command_to_send(self.edition)}"
             return None
         return letter
 
@@ -138,7 +145,7 @@ class Dispatch:
         manifest, figures = self.edition.manifest, figures_of(self.edition.results)
         corrected = letter.corrects and letter.corrects.message_id
         mailing = Mailing(
-            edition=self.edition.name,
+            edition=recorded_name(self.edition),
             figures=figures,
             message_id=message_id(self.mail.author, manifest.series, manifest.date, person.key, figures, corrected),
             at=clock.now(),
@@ -158,7 +165,7 @@ class Dispatch:
 
         def note_attempt() -> None:
             # Before the message leaves: a kill then leaves a trace, and a full disk cannot cause a mail every hour.
-            recipient.mailings, recipient.settled = [*(earlier[:-1] if repeat else earlier), mailing], None
+            recipient.mailings = [*(earlier[:-1] if repeat else earlier), mailing]
             self._save()
 
         try:
@@ -187,4 +194,4 @@ class Dispatch:
 
 
 def command_to_send(edition: Edition) -> str:
-    return shlex.join(["riskbrief", "send", edition.name, "--series", edition.manifest.series])
+    return shlex.join(["riskbrief", "send", recorded_name(edition), "--series", edition.manifest.series])

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from analysis.errors import InputError
+from report.delivery.record import recorded_name
 from report.editions.edition import Edition
 from report.editions.shelf import folder_name
 from report.errors import RunError
@@ -13,8 +14,7 @@ DOCUMENTS = ("report.pdf", "report.html")  # never the tables, which hold the pr
 
 def dated_name(edition: Edition, document: str) -> str:
     """SP500_2026-11-13.pdf, and SP500_2026-11-13.r2.pdf for a revision."""
-    revision = "".join(edition.name.partition(".r")[1:]) if edition.name.startswith(str(edition.manifest.date)) else ""
-    return f"{folder_name(edition.manifest.series)}_{edition.manifest.date}{revision}{Path(document).suffix}"
+    return f"{folder_name(edition.manifest.series)}_{recorded_name(edition)}{Path(document).suffix}"
 
 
 def copies_wanted(edition: Edition, drop: str | None) -> dict[str, str]:

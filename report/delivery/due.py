@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 
 from report.delivery.news import Event, changes, events_since, figures_of
-from report.delivery.record import Mailing, Recipient
+from report.delivery.record import Mailing, Recipient, recorded_name
 from report.editions.edition import Edition
 from report.editions.shelf import Shelf, revision_of
 
 
 @dataclass(frozen=True)
 class Letter:
+    alerts_only: bool
+    events: list[Event]  # to be told above page one
     repeats: Mailing | None  # the same mail, which may or may not have arrived
     corrects: Mailing | None
     changes: list[tuple[str, str, str]]
-    events: list[Event] | None  # None for somebody who gets every close
 
 
 def letter_for(recipient: Recipient, edition: Edition, shelf: Shelf, *, alerts_only: bool) -> Letter | None:
@@ -24,11 +25,13 @@ def letter_for(recipient: Recipient, edition: Edition, shelf: Shelf, *, alerts_o
         if mailings[-1].confirmed:
             return None
         *mailings, repeats = mailings
-    events = events_since(recipient.before, edition.results, shelf) if alerts_only else None
-    if not mailings:
-        return Letter(repeats, None, [], events) if events != [] or repeats else None
-    return Letter(repeats, mailings[-1], changes(mailings[-1].figures, figures), events)
+    events = events_since(recipient.before, edition.results, shelf)
+    if not alerts_only:  # page one tells of its own day
+        events = [event for event in events if event.date < edition.manifest.date]
+    if mailings:
+        return Letter(alerts_only, events, repeats, mailings[-1], changes(mailings[-1].figures, figures))
+    return Letter(alerts_only, events, repeats, None, []) if events or repeats or not alerts_only else None
 
 
 def has_had_a_later_revision(recipient: Recipient, edition: Edition) -> bool:
-    return any(revision_of(each.edition) > revision_of(edition.name) for each in recipient.mailings)
+    return any(revision_of(each.edition) > revision_of(recorded_name(edition)) for each in recipient.mailings)

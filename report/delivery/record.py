@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from report.delivery import stored
-from report.editions.shelf import folder_name
+from report.editions.edition import Edition
+from report.editions.shelf import folder_name, is_edition_name
 
 MOST_COPIES = 2  # of a mail that the server never confirmed
 MOST_REFUSALS = 3  # of the permanent kind: asking for ever would harm the sender's standing
@@ -44,10 +45,6 @@ class Recipient(Struct, kw_only=True):
     def is_settled(self, results_hash: str, *, alerts_only: bool) -> bool:
         return self.settled == results_hash and (alerts_only or bool(self.mailings))
 
-    @property
-    def in_doubt(self) -> Mailing | None:
-        return next((each for each in self.mailings[-1:] if not each.confirmed), None)
-
 
 class Record(stored.Versioned, kw_only=True):
     recipients: dict[str, Recipient] = field(default_factory=dict)  # by address, in lower case
@@ -75,6 +72,12 @@ class Records:
         last = datetime.date.fromisoformat(max(earlier))
         recipients = self.read(last).recipients
         return {key: Standpoint(last, each.zone) if each.settled else each.before for key, each in recipients.items()}
+
+
+def recorded_name(edition: Edition) -> str:
+    """The date and revision. A copy under any other name counts as the first revision."""
+    date = str(edition.manifest.date)
+    return edition.name if edition.name.startswith(date) and is_edition_name(edition.name) else date
 
 
 def records_of(out: Path, series: str) -> Records:

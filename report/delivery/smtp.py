@@ -45,17 +45,22 @@ class _Server:
 class _Client(smtplib.SMTP):
     def getreply(self) -> tuple[int, bytes]:
         """The socket's timeout starts again with each byte, so a reply that drips needs a deadline of its own."""
-        deadline = threading.Timer(self.timeout + 0.5, self._hang_up)
+        late = threading.Event()
+        deadline = threading.Timer(self.timeout, self._hang_up, [late])
         deadline.start()
         try:
             return super().getreply()
         finally:
             deadline.cancel()
+            if late.is_set():  # what has come by then is only a part of a reply
+                self.close()
+                raise TimeoutError(f"it timed out after {self.timeout:g} s")
 
-    def _hang_up(self) -> None:
+    def _hang_up(self, late: threading.Event) -> None:
+        late.set()
         with suppress(OSError):
-            if self.sock:
-                socket.socket.shutdown(self.sock, socket.SHUT_RDWR)
+            if connection := self.sock:
+                socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
 
 class _TlsClient(_Client, smtplib.SMTP_SSL):

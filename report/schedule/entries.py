@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+from collections import Counter
 from pathlib import Path
 
 from analysis.errors import InputError
@@ -37,7 +38,8 @@ def cron(job: Job) -> str:
     # Few crons know time zones, so the hours are those on this machine's clock that suit every season.
     year = nights(clock.now().year)
     zones = " and ".join(sorted({night[0].tzname() or "" for night in year}))
-    hours = spans(set.intersection(*({run.hour for run in night} for night in year)), "-")
+    counts = Counter(hour for night in year for hour in {run.hour for run in night})
+    hours = spans({hour for hour in counts if counts[hour] >= len(year) - 2}, "-")  # the clocks change on two nights
     return _fill("cron", job=job, zones=zones, line=f"{year[0][0].minute} {hours} * * * {command}")
 
 

@@ -1,0 +1,128 @@
+"""A folder with settings and editions, for tests of delivery. Its editions are variations on one real analysis."""
+
+import json
+import logging
+import subprocess
+import sys
+from contextlib import contextmanager
+from datetime import date, timedelta
+from functools import cache
+from pathlib import Path
+from unittest import mock
+
+import msgspec
+from msgspec.structs import replace
+from typer.testing import CliRunner
+
+from analysis.results import Results, all_findings
+from analysis.settings import ReportSettings, Settings
+from report import terminal
+from report.building.produce import produce
+from report.cli import app
+from report.editions.edition import RESULTS
+from report.editions.manifest import MANIFEST, Manifest, sha256
+from report.editions.order import Order
+from report.editions.shelf import shelf_of
+from tests.support.documents import altered
+from tests.support.markets import inputs_of, invented_prices
+
+PROGRAM = Path(sys.executable).with_name("riskbrief")
+MON, TUE, WED, THU, FRI = (date(2024, 6, day) for day in range(24, 29))
+STYLE = ReportSettings(position=1e6, limit=1e5, currency="USD")
+
+
+@cache
+def _original():
+    order = Order(inputs_of(invented_prices(400, last=FRI), settings=Settings(report=STYLE)))
+    files = produce(order, ["json"], None, cached=False)
+    return order, msgspec.json.decode(files[RESULTS], type=Results), msgspec.json.decode(files[MANIFEST], type=Manifest)
+
+
+def _with_column(table, name, cells):
+    return replace(table, columns=table.columns | {name: cells})
+
+
+def _varied(results, var, money, zone, findings, exceptions):
+    headline, recent = (results.chapters["summary"].tables[name] for name in ("headline", "recent_days"))
+    assert headline["measure"][0] == "var_99"
+    headline = _with_column(headline, "value", [var, *headline["value"][1:]])
+    headline = _with_column(headline, "money", [money, *headline["money"][1:]])
+    recent = _with_column(recent, "exception", [day in map(str, exceptions) for day in recent["date"]])
+    tables = {"headline": headline, "recent_days": recent}
+    results = altered(results, "summary", findings=findings, values={"var_99": var}, tables=tables)
+    return altered(results, "exceptions", findings={"zone": zone})
+
+
+def _toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + "}"
+    return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
+
+
+@contextmanager
+def _logging_as_in_the_program():
+    logger = logging.getLogger("report")
+    with mock.patch.multiple(logger, handlers=[], propagate=True):
+        terminal.start_logging()
+        yield
+
+
+class Desk:
+    def __init__(self, folder, smtp):
+        self.folder, self.smtp = folder, smtp
+        self.out, self.config = folder / "editions", folder / "riskbrief.toml"
+        self.places = ["--out", str(self.out), "--config", str(self.config)]
+
+    def configure(self, tables=None, **mail):
+        tables = {"data": {"series": "TEST"}} if tables is None else tables
+        tables = tables | {"mail": self.smtp.settings | mail}
+        self.config.write_text("".join(f"{name} = {_toml(table)}\n" for name, table in tables.items()))
+
+    def run(self, *arguments):
+        with _logging_as_in_the_program():
+            return CliRunner().invoke(app, [*map(str, arguments), *self.places], catch_exceptions=False)
+
+    def send(self, *arguments):
+        return self.run("send", *arguments)
+
+    def start(self, *arguments):
+        """The real program, as a process of its own."""
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([PROGRAM, *arguments, *self.places], text=True, **pipes)
+
+    def publish(
+        self,
+        day=FRI,
+        *,
+        series="TEST",
+        var=0.02,
+        money=20_000.0,
+        zone="green",
+        last_day="within VaR",
+        limit="within",
+        exceptions=(),
+        style=STYLE,
+        stale_days=0,
+        backfilled=False,
+        demo=False,
+        pdf=True,
+        overrides=None,
+        logo=None,
+    ):
+        order, results, manifest = _original()
+        shared = {"series": series, "date": day, "target_date": day + timedelta(1)}
+        shared |= {"stale_days": stale_days, "backfilled": backfilled}
+        results = _varied(results, var, money, zone, {"last_day": last_day, "limit": limit}, exceptions)
+        source = replace(results.source, kind="demo" if demo else "file")
+        results = replace(results, settings=Settings(report=style), source=source, **shared)
+        files = replace(order, overrides=overrides or {}, logo=logo).files()
+        files |= {RESULTS: msgspec.json.encode(results), "tables/01_prices.csv": b"date,close\n"}
+        if pdf:
+            files |= {"report.pdf": f"%PDF {series} {day} {var}".encode(), "report.html": f"<p>{day} {var}".encode()}
+        hashes = {name: sha256(content) for name, content in files.items()}
+        manifest = replace(
+            manifest, demo=demo, zone=zone, findings=all_findings(results.chapters), files=hashes, **shared
+        )
+        shelf = shelf_of(self.out, series)
+        with shelf.lock():
+            return shelf.publish(day, files | {MANIFEST: msgspec.json.encode(manifest)})
