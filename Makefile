@@ -8,14 +8,14 @@ SOURCES := $(shell find analysis report -name '*.py')
 # `make report send` must still mail the good series when one has failed.
 MAKEFLAGS += --keep-going --no-print-directory
 .NOTPARALLEL:
-.PHONY: setup demo report send diff test lint bench wheel lock
+.PHONY: setup demo report send diff test lint bench wheel lock schema
 
 setup: .venv/.quarto .venv/.bytecode
 
 demo: setup .venv/.extra-demo
 	@$(RISKBRIEF) build --demo --as-of 2022-12-27 $(ARGS)
 	@$(RISKBRIEF) build --demo $(ARGS)
-	@$(RISKBRIEF) diff --series DEMO --formats html,pdf $(ARGS)
+	@$(RISKBRIEF) diff 2022-12-27 2022-12-28 --series DEMO --formats html,pdf $(ARGS)
 
 report: setup
 	@$(RISKBRIEF) build $(ARGS)
@@ -37,6 +37,10 @@ bench: setup .venv/.extra-bench
 
 wheel: .venv/.extra-dev
 	$(BIN)/python -m build --wheel
+
+schema: .venv/.installed
+	$(BIN)/python -c 'import msgspec.json as j, analysis.results as r; print(j.format(j.encode(j.schema(r.Results))).decode())' \
+		> docs/results.schema.json
 
 lock:
 	uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \

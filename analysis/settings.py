@@ -34,7 +34,7 @@ class ReportSettings(Section, frozen=True, kw_only=True):
 
 class StudySettings(Section, frozen=True, kw_only=True):
     loss_threshold: Annotated[
-        float, Meta(gt=-0.5, lt=0, description="A log return below this is a large loss; -0.01 is -1%")
+        float, Meta(gt=-0.5, le=-0.0001, description="A log return below this is a large loss; -0.01 is -1%")
     ] = -0.01
     cost_ratio: Annotated[CostRatio, Meta(description="Cost of a missed large loss, in false alarms")] = 10.0
     cost_ratios: Annotated[

@@ -171,7 +171,9 @@ class ConfigFile:
         given = {name: value for name, value in flags.items() if value is not None and value is not False}
         entries = self.entries
         if {"series", "prices", "demo"} & given.keys():
-            entries = [entry for entry in entries if entry["data"]["series"] == given.get("series")]
+            wanted = str(given.pop("series", "")).casefold()
+            entries = [entry for entry in entries if str(entry["data"]["series"]).casefold() == wanted]
+            given |= {"series": flags["series"]} if wanted and not entries else {}
         configs = [self._config(_merged(self.shared, entry), given) for entry in entries or [{}]]
         names = Counter(config.data.name.casefold() for config in configs)
         if twice := [config.data.name for config in configs if names[config.data.name.casefold()] > 1]:

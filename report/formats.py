@@ -26,7 +26,7 @@ def percent(value: float | None, digits: int = 1, *, sign: bool = False, unit: b
 
 def plain(value: float | None) -> str:
     """A setting or a price as its owner would write it, with no trailing zeros."""
-    return UNDEFINED if value is None else f"{value:z,.10g}".replace("-", "−")
+    return UNDEFINED if value is None else f"{value:z,.12g}".replace("-", "−")
 
 
 def level(value: float) -> str:
@@ -39,7 +39,8 @@ def p_value(value: float | None) -> str:
         return UNDEFINED
     if value < 0.001:
         return "<0.001"
-    # A third digit near 0.05 keeps the printed value on the same side of the line as the verdict.
+    # Near 0.05 the printed value must stay on the same side of the line as the verdict.
+    value = min(value, 0.049) if value < 0.05 else value
     return number(value, 3 if value < 0.01 or 0.045 <= value < 0.055 else 2)
 
 

@@ -10,6 +10,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
+from analysis.errors import InputError
 from report.terminal import start_logging
 
 Result = TypeVar("Result")
@@ -18,6 +19,10 @@ MOST_FIT_WORKERS = 8  # fits are short, so more would not repay their start
 
 
 def usable_cores() -> int:
+    if chosen := os.environ.get("RISKBRIEF_CORES"):
+        if not chosen.isdecimal() or int(chosen) < 1:
+            raise InputError(f"RISKBRIEF_CORES is {chosen!r}, and must be a whole number from 1")
+        return int(chosen)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

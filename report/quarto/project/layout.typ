@@ -99,8 +99,8 @@
       calc.max(..texts.map(words => measure(bold(words)).width)) + 8.5pt
     })
     let spare = (space.width - needs.sum()) / needs.len()
-    laid-out(if aligns.contains("w") {
-      aligns.map(align => if align == "w" { 1fr } else { auto })
+    laid-out(if aligns.contains("w") and spare < 0pt {
+      aligns.zip(needs).map(((align, need)) => if align == "w" { 1fr } else { need })
     } else {
       needs.map(need => if spare >= 0pt { need + spare } else { need * (space.width / needs.sum()) })
     })
