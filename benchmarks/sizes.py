@@ -24,7 +24,7 @@ def invented_closes(path: Path, days: int, assets: int = 1, seed: int = 0) -> Pa
     return path
 
 
-def _many_series(scratch: Path) -> None:
+def many_series(scratch: Path) -> None:
     files = [invented_closes(scratch / f"S{index}.csv", 2600, seed=index + 1) for index in range(SERIES)]
     settings = scratch / "many.toml"
     settings.write_text("".join(f'[[series]]\nid = "{file.stem}"\nprices = "{file.name}"\n' for file in files))
@@ -57,4 +57,3 @@ def other_sizes(data: Path, scratch: Path) -> None:
             for formats in ("json", "pdf,html")
         )
         print(f"| {name} | {numbers.seconds:.1f} | {whole.seconds:.1f} | {whole.megabytes:.0f} |", flush=True)
-    _many_series(scratch)

@@ -9,10 +9,10 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.processes import Cost, in_turns, riskbrief, run
-from benchmarks.sizes import other_sizes
 
 USUAL, TEAR_SHEET = "usual_stack.py", "QuantStats tear sheet"
 JSON = ("--formats", "json")
@@ -106,7 +106,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="folder with data/ and bench/")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", choices=["compare", "stages", "backfill", "sizes"])
+    parser.add_argument("--only", nargs="+", choices=["compare", "stages", "backfill", "sizes", "series"])
     options = parser.parse_args()
     shared = options.shared.resolve()
     if not (shared / "bench").is_dir():
@@ -114,11 +114,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(shared, Path(scratch))
         bench.prepare()
+        # Loaded late: this process's memory counts towards the peak of those that it starts.
         parts: dict[str, Callable[[], None]] = {
             "compare": lambda: bench.compare(options.rounds),
             "stages": bench.stages,
             "backfill": bench.backfill,
-            "sizes": lambda: other_sizes(shared / "data", Path(scratch)),
+            "sizes": lambda: import_module("benchmarks.sizes").other_sizes(shared / "data", Path(scratch)),
+            "series": lambda: import_module("benchmarks.sizes").many_series(Path(scratch)),
         }
         for name in options.only or parts:
             parts[name]()

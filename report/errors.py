@@ -1,6 +1,7 @@
 """Failures that users see as one line, and the exit statuses."""
 
 from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor
 from enum import IntEnum
 
 from analysis.errors import InputError
@@ -18,10 +19,12 @@ class RunError(Exception):
 
 
 # Anything else is a fault of riskbrief's own, and keeps its traceback.
-EXPECTED = (InputError, RunError, OSError)
+EXPECTED = (InputError, RunError, OSError, BrokenExecutor)
 
 
 def describe(error: BaseException) -> str:
+    if isinstance(error, BrokenExecutor):
+        return "a worker process was killed, perhaps for lack of memory; run the command again"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"

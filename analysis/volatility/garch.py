@@ -156,4 +156,5 @@ def _run(garch: Garch, returns: Floats, period: Period) -> Filtered:
     window = returns[period.fit_window]
     volatility = garch.volatility(returns[period.fit_window.start : period.stop])
     residuals = (window - garch.mu) / volatility[: len(window)]
-    return Filtered(garch, volatility, residuals, volatility[period.start - period.stop :])
+    ahead = volatility[period.start - period.stop :].copy()  # it outlives the rest, which a view would keep in memory
+    return Filtered(garch, volatility, residuals, ahead)

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from analysis.errors import InputError
-from report.building.producers import Files, Producer, produce_here
-from report.editions.order import Order
+from report.building.producers import Producer, produce_here
+from report.editions.order import Files, Order
 from report.errors import RunError
 from report.version import code_digest
 
@@ -49,4 +49,4 @@ def on_cluster(address: str) -> Iterator[tuple[Producer, int]]:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
             raise RunError(f"the Dask scheduler at {address} has no workers") from None
-        yield produce, sum(client.nthreads().values())
+        yield produce, sum(client.nthreads().values()) + 1

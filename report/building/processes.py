@@ -6,12 +6,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from analysis.errors import InputError
-from report.terminal import start_logging
+from report.startup import prepare_process
 
 Result = TypeVar("Result")
 
@@ -34,8 +34,8 @@ def _start_worker() -> None:
 
     # A pool's workers would otherwise wait for ever after their parent was killed.
     threading.Thread(target=leave_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    start_logging()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports an interruption
+    prepare_process()
 
 
 def process_pool(workers: int, *, fork: bool) -> ProcessPoolExecutor:
@@ -44,12 +44,22 @@ def process_pool(workers: int, *, fork: bool) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(workers, context, initializer=_start_worker)
 
 
+class _AtOnce(Executor):
+    def submit(self, function: Callable[..., Result], /, *arguments: Any, **options: Any) -> Future[Result]:
+        future: Future[Result] = Future()
+        try:
+            future.set_result(function(*arguments, **options))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
 class Crew:
     """The helpers of one build. With one core, all work stays in this process."""
 
     def __init__(self, cores: int) -> None:
         self.cores = cores
-        self.second: Executor = process_pool(1, fork=True) if cores > 1 else ThreadPoolExecutor(1)
+        self.second: Executor = process_pool(1, fork=True) if cores > 1 else _AtOnce()
 
     @cached_property
     def _pool(self) -> Executor:

@@ -1,67 +1,25 @@
 """An order in, the files of an edition out. Nothing is written, so this can run on another machine."""
 
-from collections.abc import Collection
-from concurrent.futures import Future
-from importlib import import_module
+import traceback
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 import msgspec
 
-from analysis.analyse import analyse
-from analysis.context import Context
-from analysis.inputs import Inputs
-from analysis.results import Chapter, Results, all_findings
+from analysis.results import Results, all_findings
 from analysis.tomorrow import HEADLINE_NUMBERS
-from analysis.workshop import Workshop
+from report.building.draft import Draft, draft
 from report.building.processes import Crew, usable_cores
-from report.building.producers import Files
 from report.building.spreadsheet import table_files
-from report.building.workshop import CachingWorkshop
 from report.cache import Cache
 from report.editions.edition import RESULTS
 from report.editions.manifest import FORMAT, MANIFEST, Manifest, sha256
-from report.editions.order import Order
+from report.editions.order import Files, Order
 from report.folders import cache_folder
 from report.quarto.install import Quarto, find_quarto
 from report.version import tool_versions
 
-# The slowest chapter that needs no forecasts: another process computes it while this one does the rest.
-ASIDE = "study"
-
-
-def _compute_aside(inputs: Inputs) -> Chapter:
-    return Context(inputs).chapter(ASIDE)
-
-
-def _load_matplotlib() -> None:
-    import_module("report.figures.export")
-
-
-def _draw(encoded: bytes, chapters: list[str]) -> dict[str, str]:
-    from report.figures.export import draw_chapters
-
-    return draw_chapters(msgspec.json.decode(encoded, type=Results), chapters)
-
-
-class _SharedContext(Context):
-    def __init__(self, inputs: Inputs, workshop: Workshop, aside: Future[Chapter]) -> None:
-        super().__init__(inputs, workshop)
-        self.aside = aside
-
-    def chapter(self, name: str) -> Chapter:
-        return self.aside.result() if name == ASIDE else super().chapter(name)
-
-
-def _rendered(
-    results: Results, encoded: bytes, order: Order, formats: Collection[str], quarto: Quarto, crew: Crew
-) -> Files:
-    from report.document.compose import compose, printed_chapters
-    from report.quarto.render import render
-
-    charts = crew.second.submit(_draw, encoded, printed_chapters(results))
-    document = compose(results, order.overrides, order.logo)
-    documents = render(document, charts.result, formats, quarto, cores=crew.cores)
-    files = {f"figures/{name}.svg": svg.encode() for name, svg in charts.result().items()}
-    return files | {f"report.{suffix}": content for suffix, content in documents.items()}
+_PRINTED = {"pdf", "html"}
 
 
 def _manifest(order: Order, results: Results, formats: Collection[str], quarto: Quarto | None, files: Files) -> bytes:
@@ -87,18 +45,45 @@ def _manifest(order: Order, results: Results, formats: Collection[str], quarto: 
     return msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
 
 
+def _finish(drafts: Sequence[Draft], formats: Collection[str], named_quarto: str | None, cores: int) -> list[Files]:
+    made = [each.order.files() | {RESULTS: each.encoded} | table_files(each.results) for each in drafts]
+    quarto = None
+    if printables := [each.printable for each in drafts if each.printable]:
+        from report.quarto.render import render_all
+
+        quarto = find_quarto(named_quarto)
+        for files, printable, rendered in zip(
+            made, printables, render_all(printables, formats, quarto, cores), strict=True
+        ):
+            files |= {f"figures/{name}.svg": svg.encode() for name, svg in printable.charts().items()}
+            files |= {f"report.{suffix}": content for suffix, content in rendered.items()}
+    return [
+        files | {MANIFEST: _manifest(each.order, each.results, formats, quarto, files)}
+        for each, files in zip(drafts, made, strict=True)
+    ]
+
+
 def produce(
     order: Order, formats: Collection[str], named_quarto: str | None, *, cached: bool = True, cores: int | None = None
 ) -> Files:
-    renders = bool({"pdf", "html"} & set(formats))
     with Crew(cores or usable_cores()) as crew:
-        aside = crew.second.submit(_compute_aside, msgspec.structs.replace(order.inputs, panel=None))
-        if renders:
-            crew.second.submit(_load_matplotlib)
-        workshop = CachingWorkshop(Cache(cache_folder()) if cached else None, crew.map)
-        encoded = msgspec.json.encode(analyse(_SharedContext(order.inputs, workshop, aside)))
-        results = msgspec.json.decode(encoded, type=Results)  # all that follows reads results.json alone
-        quarto = find_quarto(named_quarto) if renders else None
-        files = _rendered(results, encoded, order, formats, quarto, crew) if quarto else {}
-    files |= order.files() | {RESULTS: encoded} | table_files(results)
-    return files | {MANIFEST: _manifest(order, results, formats, quarto, files)}
+        drafted = draft(order, crew, Cache(cache_folder()) if cached else None, printed=bool(_PRINTED & set(formats)))
+        return _finish([drafted], formats, named_quarto, crew.cores)[0]
+
+
+def produce_batch(jobs: Sequence[tuple[Order, frozenset[str], str | None]]) -> list[Files | Exception]:
+    """On one core, with one run of Quarto. If anything fails, each is made alone, to find which."""
+    _, formats, quarto = jobs[0]
+    if len(jobs) > 1 and all(job[1:] == (formats, quarto) for job in jobs):
+        with suppress(Exception), Crew(1) as crew:
+            drafts = [draft(job[0], crew, Cache(cache_folder()), printed=bool(_PRINTED & formats)) for job in jobs]
+            return [*_finish(drafts, formats, quarto, 1)]
+    return [_alone(*job) for job in jobs]
+
+
+def _alone(order: Order, formats: frozenset[str], quarto: str | None) -> Files | Exception:
+    try:
+        return produce(order, formats, quarto, cores=1)
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # which would not survive the way back to the main process
+        return error

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
-from report.editions.order import Order
+from report.editions.order import Files, Order
 
-Files = dict[str, bytes]
 Producer = Callable[[Order, frozenset[str], str | None], Files]
 
 
@@ -27,9 +25,10 @@ def producing(series: int, scheduler: str | None) -> Iterator[tuple[Producer, in
     elif series == 1:
         yield produce_here, 1
     else:
+        from report.building.batches import Batches
         from report.building.processes import process_pool, usable_cores
 
         workers = min(series, usable_cores())
-        on_one_core = partial(produce_here, cores=1)
         with process_pool(workers, fork=False) as pool:
-            yield lambda *order: pool.submit(on_one_core, *order).result(), workers
+            batches = Batches(pool, workers, series)
+            yield batches, batches.size * (workers + 1)  # with one batch more, no worker waits for a fetch or a disk

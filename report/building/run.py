@@ -124,8 +124,7 @@ class Run:
                 return [self._attempt(work, builders[0])]
             from concurrent.futures import ThreadPoolExecutor
 
-            # One thread more than the producer takes, so that it never waits for a fetch or a disk.
-            with ThreadPoolExecutor(at_once + 1) as threads:
+            with ThreadPoolExecutor(at_once) as threads:
                 return list(track(threads.map(partial(self._attempt, work), builders), len(builders), "Series"))
 
     def _attempt(self, work: Callable[[Builder], Outcome], builder: Builder) -> Outcome:

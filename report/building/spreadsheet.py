@@ -15,11 +15,12 @@ def _inert(cell: Scalar) -> Scalar:
 
 def as_csv(table: Table) -> bytes:
     columns = [list(map(_inert, cells)) if str in set(map(type, cells)) else cells for cells in table.columns.values()]
-    text = io.StringIO()
+    content = io.BytesIO()
+    text = io.TextIOWrapper(content, "utf-8", newline="", write_through=True)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(_inert, table.columns))
     writer.writerows(zip(*columns, strict=True))
-    return text.getvalue().encode()
+    return content.getvalue()
 
 
 def table_files(results: Results) -> dict[str, bytes]:

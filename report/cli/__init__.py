@@ -1,14 +1,10 @@
 """The command line. A command imports its work when it runs, so that help and a run with nothing to do are quick."""
 
-import atexit
-import gc
-import os
-
 import typer
 
 from report.cli import build, daily, diff, init, schedule, send, setup, status, verify
 from report.cli.outcome import guarded
-from report.terminal import start_logging
+from report.startup import prepare_process
 
 COMMANDS = (
     build.build,
@@ -36,9 +32,5 @@ for command in COMMANDS:
 
 
 def main() -> None:
-    # Sums split over threads round differently, and the work is already spread over processes.
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ[name] = "1"
-    atexit.register(gc.freeze)  # the collections at exit take a tenth of a second, to free what the system frees anyway
-    start_logging()
+    prepare_process()
     app(prog_name="riskbrief")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 import jinja2
-from jinja2 import BytecodeCache, ChoiceLoader, DictLoader, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, ChoiceLoader, DictLoader, Environment, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
@@ -34,10 +34,10 @@ def _as_markdown(value: object) -> Markup:
 class _Compiled(BytecodeCache):
     """Compiling the templates takes several times as long as filling them."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, kind: str) -> None:
         self.cache, self.prefix = (
             Cache(tools_folder() / "templates"),
-            f"{language}-{jinja2.__version__}-{package_digest('report')[:16]}",
+            f"{kind}-{jinja2.__version__}-{package_digest('report')[:16]}",
         )
 
     def load_bytecode(self, bucket: Bucket) -> None:
@@ -51,9 +51,10 @@ class _Compiled(BytecodeCache):
 
 def environment(
     language: Literal["markdown", "html", "text"], overrides: Mapping[str, str] | None = None
-) -> SandboxedEnvironment:
-    """Sandboxed, because `verify` runs the overriding templates that an edition brings with it."""
-    jinja = SandboxedEnvironment(
+) -> Environment:
+    # `verify` runs the overriding templates that an edition brings with it, so those get a sandbox.
+    kind = SandboxedEnvironment if overrides else Environment
+    jinja = kind(
         loader=ChoiceLoader([DictLoader(overrides or {}), FileSystemLoader(TEMPLATES)]),
         undefined=StrictUndefined,
         autoescape=language != "text",
@@ -62,7 +63,7 @@ def environment(
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
-        bytecode_cache=_Compiled(language),
+        bytecode_cache=_Compiled(f"{kind.__name__}-{language}"),
     )
     jinja.filters |= {function.__name__: function for function in _FILTERS} | {"text": as_text}
     return jinja

@@ -5,6 +5,8 @@ and Quarto, which takes as long again over Markdown tables, sees only the prose.
 """
 
 import datetime
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -87,3 +89,8 @@ class Document(Struct, kw_only=True):
     markdown: str
     parts: list[Part]
     logo: tuple[str, bytes] | None = None  # file suffix and content
+
+
+class Printable(NamedTuple):
+    document: Document
+    charts: Callable[[], Mapping[str, str]]  # SVG text by name; may wait for them to be drawn

@@ -9,6 +9,8 @@ from msgspec import Struct
 from analysis.inputs import Inputs
 from report.editions.manifest import sha256
 
+Files = dict[str, bytes]  # by path within an edition
+
 INPUTS = "inputs/inputs.json"
 _TEMPLATES = "inputs/templates/"
 _LOGO = "inputs/logo"
@@ -24,7 +26,7 @@ class Order(Struct, frozen=True):
         timeless = msgspec.structs.replace(self.inputs, issued=(), previous=None, stale_days=0, backfilled=False)
         return sha256(msgspec.json.encode([timeless, self.overrides, self.logo]))
 
-    def files(self) -> dict[str, bytes]:
+    def files(self) -> Files:
         files = {INPUTS: msgspec.json.encode(self.inputs)}
         files |= {_TEMPLATES + name: text.encode() for name, text in self.overrides.items()}
         return files | ({_LOGO + self.logo[0]: self.logo[1]} if self.logo else {})

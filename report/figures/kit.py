@@ -32,7 +32,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": FONT_SIZE,
     "text.color": INK,
     "text.parse_math": False,  # a dollar sign in a user's text stays a dollar sign
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={PALETTE})",
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
     "axes.linewidth": 0.6,

@@ -1,14 +1,12 @@
 """Run Quarto in a fresh folder, with an environment that holds no secrets."""
 
-import calendar
-import datetime
 import os
-import shutil
 import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from report.errors import RunError
 from report.folders import tools_folder
@@ -22,7 +20,12 @@ _TARGETS = {"html": "html", "pdf": "typst"}
 _QUIET_FAILURES = ("Could not fetch resource", "unknown font family")
 
 
-def _environment(home: Path, date: datetime.date) -> dict[str, str]:
+class Source(NamedTuple):
+    markdown: str
+    for_typst: Callable[[], Mapping[str, bytes]]  # the files that only Typst reads; called once Quarto runs
+
+
+def _environment(home: Path) -> dict[str, str]:
     return {
         "PATH": "/usr/bin:/bin:/usr/sbin",
         "HOME": str(home),
@@ -30,7 +33,7 @@ def _environment(home: Path, date: datetime.date) -> dict[str, str]:
         "TZ": "UTC",
         "LANG": "C.UTF-8",
         "NO_COLOR": "1",
-        "SOURCE_DATE_EPOCH": str(max(0, calendar.timegm(date.timetuple()))),
+        "SOURCE_DATE_EPOCH": "0",  # never the clock; the PDF is dated by its close
         "TYPST_IGNORE_SYSTEM_FONTS": "true",
         "QUARTO_DENO_V8_OPTIONS": "--single-threaded,--min-semi-space-size=32",  # the other core is busy already
         "DENO_DIR": str(tools_folder() / "deno"),  # Quarto's compiled code: it starts faster the second time
@@ -62,31 +65,32 @@ def _execute(
 
 
 def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    folder.mkdir(exist_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
 
 
-def run_quarto(
-    quarto: Quarto, formats: Sequence[str], markdown: str, date: datetime.date, late: Callable[[], Mapping[str, bytes]]
-) -> dict[str, bytes]:
-    """Render to "html", "pdf" or both. `late` gives the files that only Typst reads, and is called once Quarto runs."""
+def run_quarto(quarto: Quarto, formats: Sequence[str], sources: Sequence[Source]) -> list[dict[str, bytes]]:
+    """Render each source to "html", "pdf" or both, as one project with a folder for each."""
     with tempfile.TemporaryDirectory(prefix="riskbrief-") as scratch:
-        home, folder = Path(scratch, "home"), Path(scratch, "project")
-        for made in (home, folder / "fonts"):
-            made.mkdir(parents=True)
-        _write(folder, {path.name: path.read_bytes() for path in PROJECT.iterdir()} | {"report.qmd": markdown.encode()})
-        for font in font_files():
-            shutil.copyfile(font, folder / "fonts" / font.name)
+        home, project = Path(scratch, "home"), Path(scratch, "project")
+        folders = [project / str(index) for index in range(len(sources))]
+        home.mkdir()
+        _write(project, {path.name: path.read_bytes() for path in PROJECT.iterdir()})
+        _write(project / "fonts", {path.name: path.read_bytes() for path in font_files()})
+        for folder, source in zip(folders, sources, strict=True):
+            _write(folder, {"report.qmd": source.markdown.encode()})
 
         def deliver() -> None:
-            if "pdf" in formats:
-                _write(folder, {**late(), "charts.ready": b""})
+            for folder, source in zip(folders, sources, strict=True):
+                _write(folder, {**source.for_typst(), "charts.ready": b""} if "pdf" in formats else {})
 
         target = _TARGETS[formats[0]] if len(formats) == 1 else "all"
-        command = [*command_for(quarto.path), "render", "report.qmd", "--to", target]
-        status, output = _execute(command, folder, _environment(home, date), deliver)
+        status, output = _execute(
+            [*command_for(quarto.path), "render", "--to", target], project, _environment(home), deliver
+        )
         if status or any(failure in output for failure in _QUIET_FAILURES):
             lines = [line.strip() for line in output.splitlines() if line.strip()]
             start = next((at for at, line in enumerate(lines) if "error" in line.lower() or "WARN" in line), 0)
             raise RunError(f"Quarto failed to render {' and '.join(formats)}: {' '.join(lines[start : start + 6])}")
-        return {name: (folder / f"report.{name}").read_bytes() for name in formats}
+        return [{name: (folder / f"report.{name}").read_bytes() for name in formats} for folder in folders]

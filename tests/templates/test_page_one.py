@@ -69,7 +69,8 @@ def test_the_last_day_is_judged_at_each_level(last_return, words):
 
 def test_a_crash_needs_attention_even_when_the_printed_var_covered_it():
     text = page(results(last_return=-0.12, issued=issued(0.2)))
-    assert "attention is needed: risk is unusually high" in text
+    assert "risk is unusually high" in text
+    assert "That is no exception" in text
     assert "The highest on record" in text
 
 

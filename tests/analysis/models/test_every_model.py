@@ -19,8 +19,6 @@ pytestmark = pytest.mark.parametrize("name", MODELS)
 PRICES, IMPLIED = invented_market(1160)
 MARKET = market_of(PRICES, IMPLIED)
 FIRST = FIT_DAYS - 1
-# The published recipe fits each quantile on its own. That they cross is one of the report's findings.
-MAY_CROSS = {"cluster_net"}
 
 
 def part(market, days):
@@ -32,7 +30,7 @@ def assert_sound(name, forecast):
     assert np.isfinite(measures(forecast)).all()
     assert (es_975 > var_975).all()
     assert ((p_loss >= 0) & (p_loss <= 1)).all()
-    assert name in MAY_CROSS or ((var_99 >= var_975) & (var_975 >= var_95)).all()
+    assert ((var_99 >= var_975) & (var_975 >= var_95)).all()
 
 
 def refit_day(name):

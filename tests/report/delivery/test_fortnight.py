@@ -28,8 +28,8 @@ def market():
     return closes, levels
 
 
-def stand_in(document, charts, formats, quarto, **_):
-    return dict.fromkeys(formats, f"report of {document.masthead.date}".encode())
+def stand_in(printables, formats, *_):
+    return [dict.fromkeys(formats, f"report of {each.document.masthead.date}".encode()) for each in printables]
 
 
 def heads(smtp, address):
@@ -37,7 +37,7 @@ def heads(smtp, address):
 
 
 def test_every_mailbox_holds_exactly_what_it_should(desk, smtp, monkeypatch, tmp_path):
-    monkeypatch.setattr("report.quarto.render.render", stand_in)
+    monkeypatch.setattr("report.quarto.render.render_all", stand_in)
     (share := tmp_path / "share").mkdir()
     closes, levels = market()
 

@@ -1,0 +1,16 @@
+"""What each process of riskbrief does first, before numpy loads."""
+
+import atexit
+import gc
+import os
+
+from report.terminal import start_logging
+
+
+def prepare_process() -> None:
+    # Sums split over threads round differently, and the work is already spread over processes.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[name] = "1"
+    gc.set_threshold(50_000)  # the results are many small objects and few cycles, so frequent collections find nothing
+    atexit.register(gc.freeze)  # the collections at exit take a tenth of a second, to free what the system frees anyway
+    start_logging()
