@@ -16,7 +16,7 @@ class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class ReportSettings(Section, frozen=True, kw_only=True):
     title: Annotated[Line, Meta(min_length=1, description="Title of the report")] = "Daily market risk"
-    organisation: Annotated[Line, Meta(description="Shown above the title and in the page header")] = ""
+    organisation: Annotated[Line, Meta(description="Shown above the title and at the foot of each page")] = ""
     position: Annotated[Money | None, Meta(description="Value of a long position, to show losses in money")] = None
     limit: Annotated[Money | None, Meta(description="Limit on the one-day 99% VaR of the position, in money")] = None
     currency: Annotated[str, Meta(max_length=12, description="Written before sums of money, such as USD")] = ""

@@ -35,7 +35,7 @@ def _bundled(name: str, start: date) -> tuple[list[str], tuple[date, ...], list[
 def _path(name: str) -> Path:
     package = find_spec("skfolio")  # importing it would take seconds
     if package is None or package.origin is None:
-        raise InputError("--demo needs the data that comes with skfolio: pip install 'riskbrief[demo]'")
+        raise InputError("--demo needs the data that comes with skfolio, riskbrief's demo extra: pip install skfolio")
     path = Path(package.origin).parent / "datasets" / "data" / name
     if not path.is_file():
         raise InputError(f"--demo needs {name}, which this version of skfolio does not include")

@@ -1,6 +1,7 @@
 """Read or render chapters on their own."""
 
 import html
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def text_of(results):
 
 
 def preview(results, folder):
-    """Write report.pdf, report.html and page-N.png into a folder."""
+    """Write report.pdf, report.html and, where pdftoppm is installed, page-N.png into a folder."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     charts = draw_chapters(results, printed_chapters(results))
@@ -72,4 +73,5 @@ def preview(results, folder):
         (folder / f"report.{suffix}").write_bytes(content)
     for old in folder.glob("page-*.png"):
         old.unlink()
-    subprocess.run(["pdftoppm", "-r", "70", "-png", folder / "report.pdf", folder / "page"], check=True)
+    if shutil.which("pdftoppm"):
+        subprocess.run(["pdftoppm", "-r", "70", "-png", folder / "report.pdf", folder / "page"], check=True)

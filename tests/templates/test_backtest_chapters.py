@@ -1,11 +1,11 @@
 """The words and charts of the chapters on exceptions, the record as issued, the league, calibration and worst days."""
 
 import re
-import subprocess
 from functools import cache
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from msgspec.structs import replace
 
 from analysis.context import Context
@@ -150,6 +150,6 @@ def test_gaps_and_backfills_are_told(rows, backfilled, words):
 def test_120_exceptions_each_get_a_line_of_their_own_in_the_pdf(tmp_path):
     many = results_of(scored_context(realized=with_losses(600, range(0, 600, 5))), "exceptions")
     preview(many, tmp_path)
-    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "report.pdf", "-"], text=True)
+    text = "\n".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
     rows = re.findall(r"^\s*(\d+ \w{3} \d{4}) +−8\.00(?: +\d\.\d\d){3} +(?:yes|no)$", text, re.MULTILINE)
     assert len(set(rows)) == 120

@@ -1,0 +1,108 @@
+"""Run what the README and the manual tell users to type."""
+
+import re
+import shlex
+import subprocess
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from analysis.inputs import Source
+from report.config import read_config
+from report.sources import demo
+from report.sources.series import Series
+from tests.support.commands import invoke
+from tests.support.fred_server import FredServer
+from tests.support.markets import invented_market, write_csv
+from tests.support.smtp_server import SmtpServer
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PRICES, IMPLIED = invented_market(330, last=date(2026, 11, 13))
+
+
+def blocks(language):
+    pattern = rf"^ *```{language}\n(.*?)^ *```"
+    return [block for page in PAGES for block in re.findall(pattern, page.read_text(), re.MULTILINE | re.DOTALL)]
+
+
+def commands(program):
+    """From shell blocks and from running text. Those with a placeholder, such as DATE, cannot be run as they are."""
+    lines = [line.strip() for block in blocks("sh") for line in block.splitlines()]
+    lines += [span for page in PAGES for span in re.findall(r"`([^`\n]+)`", page.read_text())]
+    typed = [shlex.split(line, comments=True) for line in lines if line.startswith(f"{program} ")]
+    runnable = [
+        tuple(words[1:]) for words in typed if not re.search(r"\b(DATE|HOST|EDITION|OLD)\b|\|", " ".join(words))
+    ]
+    return list(dict.fromkeys(runnable))
+
+
+def write_files():
+    for name in ("closes.csv", "dax.csv"):
+        write_csv(Path(name), PRICES, "Close")
+    write_csv(Path("vix.csv"), IMPLIED, "Close")
+    book = openpyxl.Workbook()
+    for row in [("Date", "Close"), *zip(PRICES.dates, PRICES.closes, strict=True)]:
+        book.active.append(row)
+    book.save("spx.xlsx")
+    first, second = (invented_market(900, seed=seed, last=PRICES.dates[-1])[0] for seed in (2, 3))
+    rows = zip(first.dates, first.closes, second.closes, strict=True)
+    Path("stocks.csv").write_text("Date,A,B\n" + "".join(f"{day},{a},{b}\n" for day, a, b in rows))
+
+
+def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
+    """In one folder, on invented data. Other tests and `.ci/check-package` cover the rendering and the real demo."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        "report.quarto.render.render_all",
+        lambda each, formats, *_, **__: [dict.fromkeys({*formats} - {"json"}, b"")] * len(each),
+    )
+    monkeypatch.setattr("report.figures.export.draw_chapters", lambda *_: {})
+    monkeypatch.setattr(demo, "demo_closes", lambda: Series(Source(kind="demo", name="invented"), PRICES))
+    monkeypatch.setattr(demo, "demo_panel", lambda: None)
+    write_files()
+    found = commands("riskbrief")
+    assert len(found) > 25
+    # What the examples take for granted comes first; then the builds, before the commands that read editions.
+    given = [
+        ("build", "--as-of", "2026-11-12"),
+        ("build", "--series", "DJIA"),
+        ("build", "--demo", "--as-of", "2026-11-12"),
+    ]
+    assert invoke("init").exit_code == 0
+    with FredServer() as fred, SmtpServer("none") as smtp:
+        fred.now = datetime(2026, 11, 14, 12, tzinfo=UTC)
+        for series in ("SP500", "DJIA", "NIKKEI225", "VIXCLS"):
+            fred.serve(series, IMPLIED if series == "VIXCLS" else PRICES)
+        settings = [f"{name} = {value!r}" for name, value in (smtp.settings | {"to": ["a@example.com"]}).items()]
+        Path("riskbrief.toml").write_text("\n".join(["[mail]", *settings]))
+        for words in given + sorted(
+            set(found) - {("init",)}, key=lambda words: (words[0] != "build", found.index(words))
+        ):
+            result = invoke(*words)
+            assert result.exit_code == 0, f"riskbrief {shlex.join(words)}\n{result.output}"
+        assert smtp.inbox("a@example.com")
+
+
+@pytest.mark.parametrize("targets", commands("make"), ids=" ".join)
+def test_every_make_target_exists(targets):
+    plan = subprocess.run(["make", "--dry-run", "--always-make", *targets], cwd=ROOT, capture_output=True, check=True)
+    assert plan.stdout
+
+
+@pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text.split()[0])
+def test_every_settings_example_is_valid(text, tmp_path):
+    (tmp_path / "example.toml").write_text(text)
+    assert read_config(tmp_path / "example.toml").series()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text())
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
