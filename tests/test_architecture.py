@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-EXAMPLE = re.compile(r"^`([\w/]+\.[\w.]+)`(?:(?!```).)*```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"(?<=\n\n)`([\w/]+\.[\w.]+)`(?:(?!```).)*```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LISTS = {
     "analysis/chapters/__init__.py": ("BODY", "best_days"),
     "analysis/models/__init__.py": ("MODELS", "rolling_normal"),
