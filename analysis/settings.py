@@ -1,4 +1,8 @@
-"""The settings that shape an edition. They are stored with it; those of mail and sources are not."""
+"""The settings that shape an edition. They are stored with it; those of mail and sources are not.
+
+Every later release must read what was stored. So unknown names are passed over here, a new setting needs a default that
+keeps the old behaviour, and a limit may be tightened only in `report.config.schema`.
+"""
 
 from typing import Annotated, Literal
 
@@ -10,15 +14,15 @@ Share = Annotated[float, Meta(ge=0.05, le=0.9)]
 Money = Annotated[float, Meta(gt=0, le=1e15)]
 
 
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A table of the settings file. Each field's description becomes its comment in `riskbrief init`."""
-
-
-class ReportSettings(Section, frozen=True, kw_only=True):
+class ReportSettings(Struct, frozen=True, kw_only=True):
     title: Annotated[Line, Meta(min_length=1, description="Title of the report")] = "Daily market risk"
     organisation: Annotated[Line, Meta(description="Shown above the title and at the foot of each page")] = ""
-    position: Annotated[Money | None, Meta(description="Value of a long position, to show losses in money")] = None
-    limit: Annotated[Money | None, Meta(description="Limit on the one-day 99% VaR of the position, in money")] = None
+    position: Annotated[
+        Money | None, Meta(description="Value of a long position, to show losses in money", examples=[10_000_000])
+    ] = None
+    limit: Annotated[
+        Money | None, Meta(description="Limit on the one-day 99% VaR of the position, in money", examples=[400_000])
+    ] = None
     currency: Annotated[str, Meta(max_length=12, description="Written before sums of money, such as USD")] = ""
     accent: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="Colour of headings and rules")] = "#12355b"
     disclaimer: Annotated[str, Meta(max_length=2000, description="Printed at the end of the report")] = ""
@@ -32,7 +36,7 @@ class ReportSettings(Section, frozen=True, kw_only=True):
             raise ValueError("limit is a sum of money, so it needs a position")
 
 
-class StudySettings(Section, frozen=True, kw_only=True):
+class StudySettings(Struct, frozen=True, kw_only=True):
     loss_threshold: Annotated[
         float, Meta(gt=-0.5, le=-0.0001, description="A log return below this is a large loss; -0.01 is -1%")
     ] = -0.01
@@ -56,6 +60,6 @@ class StudySettings(Section, frozen=True, kw_only=True):
             raise ValueError("neighbours lists a value twice")
 
 
-class Settings(Section, frozen=True, kw_only=True):
+class Settings(Struct, frozen=True, kw_only=True):
     report: ReportSettings = ReportSettings()
     study: StudySettings = StudySettings()

@@ -1,6 +1,8 @@
 """Failures that users see as one line, and the exit statuses."""
 
-from collections.abc import Iterable
+import difflib
+import traceback
+from collections.abc import Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from enum import IntEnum
 
@@ -28,6 +30,18 @@ def describe(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"
+
+
+def diagnose(error: Exception) -> str:
+    """Describe a failure that the run will outlive. A fault of riskbrief's own also gets its traceback printed."""
+    if not isinstance(error, EXPECTED):
+        traceback.print_exception(error)
+    return describe(error)
+
+
+def suggestion(wrong: str, known: Sequence[str]) -> str:
+    nearest = difflib.get_close_matches(wrong.lower(), known, n=1)
+    return f"; did you mean {nearest[0]}?" if nearest else f"; the choices are {', '.join(known)}"
 
 
 def exit_status(error: BaseException) -> Exit:

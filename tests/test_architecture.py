@@ -14,14 +14,14 @@ LISTS = {
     "analysis/models/__init__.py": ("MODELS", "rolling_normal"),
 }
 BUILD = """
+from analysis.chapters import CHAPTERS
 from report.building.spreadsheet import table_files
 from report.figures.export import draw_chapters
 from tests.support.documents import results_of, text_of
 from tests.support.markets import inputs_of, invented_prices
 
-results = results_of(inputs_of(invented_prices(400)), "summary", "best_days")
-files = table_files(results)
-print(text_of(results), *draw_chapters(results, ["best_days"]), *files, files["tables/forecasts.csv"])
+results = results_of(inputs_of(invented_prices(400)), *CHAPTERS)
+print(text_of(results), *draw_chapters(results, ["best_days"]), *table_files(results))
 """
 
 
@@ -46,5 +46,5 @@ def test_a_chapter_and_a_model_need_only_their_own_files_and_one_list(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     run = subprocess.run([sys.executable, "-c", BUILD], cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    for expected in ("The best day gained", "best-days-chart", "tables/best_days.csv", ",rolling_normal,"):
+    for expected in ("The best day gained", "best-days-chart", "tables/best_days.csv", "Rolling normal"):
         assert expected in run.stdout

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from analysis.errors import InputError
-from report.config import suggestion
+from report.errors import suggestion
 from report.folders import TEMPLATES
 
 MOST_BYTES = 500_000  # each; the HTML and the PDF must stay small enough to mail

@@ -2,7 +2,6 @@
 
 import datetime
 import logging
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -19,7 +18,7 @@ from report.editions.edition import Edition
 from report.editions.index import is_indexed, write_index
 from report.editions.shelf import shelf_of
 from report.editions.status import headline_line
-from report.errors import EXPECTED, Exit, describe, exit_status, worst
+from report.errors import EXPECTED, Exit, diagnose, exit_status, worst
 from report.folders import cache_folder
 from report.formats import counted
 from report.sources.load import Fred, Loaded
@@ -131,8 +130,6 @@ class Run:
         try:
             outcome = work(builder)
         except Exception as error:  # one bad series does not stop the others
-            if not isinstance(error, EXPECTED):
-                traceback.print_exc()
             outcome = _failure(builder.config, error)
         if outcome.problem:
             log.error("%s%s", f"{builder.config.data.name}: " if len(self.configs) > 1 else "", outcome.problem)
@@ -153,4 +150,4 @@ class Run:
 
 
 def _failure(config: Config, error: Exception) -> Outcome:
-    return Outcome(config, exit_status(error), describe(error))
+    return Outcome(config, exit_status(error), diagnose(error))

@@ -1,7 +1,6 @@
 """`riskbrief daily`."""
 
 import logging
-import traceback
 
 import typer
 
@@ -10,7 +9,7 @@ from report.cli.build import Scheduler
 from report.cli.options import DEFAULT_OUT, ConfigPath, Formats, Out, parse_formats
 from report.cli.send import NOBODY
 from report.config import read_config
-from report.errors import EXPECTED, describe, exit_status, worst
+from report.errors import diagnose, exit_status, worst
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +29,7 @@ def daily(
     try:
         built = Run(file, {}, out, wanted, scheduler).build(None, catch_up=True)
     except Exception as error:  # if only the overview or the index failed, the editions are there to be sent
-        if not isinstance(error, EXPECTED):
-            traceback.print_exc()
-        log.error("%s", describe(error))
+        log.error("%s", diagnose(error))
         built = exit_status(error)
     if not any(job.mail.delivers for job in jobs):
         log.warning(NOBODY)

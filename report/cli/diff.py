@@ -1,7 +1,6 @@
 """`riskbrief diff`."""
 
 import logging
-import traceback
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen
 from report.config import ConfigFile, read_config
 from report.editions.edition import Edition
 from report.editions.shelf import Shelf
-from report.errors import EXPECTED, Exit, describe
+from report.errors import Exit, diagnose
 
 log = logging.getLogger(__name__)
 
@@ -75,8 +74,6 @@ def diff(
     except Exception as error:
         if not exit_code:
             raise
-        if not isinstance(error, EXPECTED):
-            traceback.print_exc()
-        log.error("%s", describe(error))
+        log.error("%s", diagnose(error))
         raise typer.Exit(TROUBLE) from None
     raise typer.Exit(DIFFERENT if exit_code and differ else Exit.DONE)

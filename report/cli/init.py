@@ -10,7 +10,7 @@ def init(out: Out = DEFAULT_OUT, config: ConfigPath = None) -> None:
 
     Example: riskbrief init --config riskbrief.toml
     """
-    from report.config_example import commented_settings
+    from report.config.example import commented_settings
 
     path, text = config or DEFAULT_FILE, commented_settings()
     try:

@@ -1,7 +1,6 @@
 """One run of `send` over every series in the settings."""
 
 import logging
-import traceback
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ from report.delivery.settings import MailSettings
 from report.editions.edition import Edition
 from report.editions.shelf import shelf_of
 from report.editions.status import marks
-from report.errors import EXPECTED, Exit, describe, exit_status
+from report.errors import Exit, diagnose, exit_status
 
 if TYPE_CHECKING:
     from report.delivery.smtp import Postman
@@ -81,9 +80,7 @@ class Sending:
             status = _deliver(dispatch)
             is_daily_work = not marks(edition.manifest) and (not job.named or edition == shelf.latest())
         except Exception as error:  # one bad series does not stop the others
-            if not isinstance(error, EXPECTED):
-                traceback.print_exc()
-            dispatch.problems[WHOLE_STEP], status, is_daily_work = describe(error), exit_status(error), not job.named
+            dispatch.problems[WHOLE_STEP], status, is_daily_work = diagnose(error), exit_status(error), not job.named
         for problem in dispatch.problems.values():
             log.error("%s: %s", job.series, problem)
         if is_daily_work:

@@ -5,8 +5,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta, field, structs
 
-from analysis.settings import Section
-from report.sources.request import Location
+from report.sources.request import Location, Section
 
 PASSWORD = "RISKBRIEF_SMTP_PASSWORD"
 USUAL_PORTS = {"starttls": 587, "tls": 465, "none": 25}

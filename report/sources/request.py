@@ -6,14 +6,16 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from msgspec import Meta
-
-from analysis.settings import Section
+from msgspec import Meta, Struct
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
 Location = Annotated[str, Meta(min_length=1, max_length=4096)]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal["point", "comma"]
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A table of the settings file. Each field's description becomes its comment in `riskbrief init`."""
 
 
 def is_fred_id(text: str) -> bool:
@@ -30,35 +32,69 @@ def _check_known(option: str, name: str, look_up: Callable[[str], object], examp
 
 class DataSettings(Section, frozen=True, kw_only=True):
     series: Annotated[
-        Name | None, Meta(description="FRED id of the series, SP500 by default; with a file it only names the report")
+        Name | None,
+        Meta(
+            description="FRED id of the series, SP500 by default; with a file it only names the report",
+            examples=["DJIA"],
+        ),
     ] = None
-    prices: Annotated[Location | None, Meta(description="File of daily closes, read instead of FRED")] = None
-    column: Annotated[Name | None, Meta(description="Column of that file with the closes, by name or number")] = None
+    prices: Annotated[
+        Location | None, Meta(description="File of daily closes, read instead of FRED", examples=["closes.csv"])
+    ] = None
+    column: Annotated[
+        Name | None, Meta(description="Column of that file with the closes, by name or number", examples=["Adj Close"])
+    ] = None
     implied_vol: Annotated[
         Location | None,
-        Meta(description="Implied volatility: a FRED id, a file, or none; VIXCLS by default for SP500 from FRED"),
+        Meta(
+            description="Implied volatility: a FRED id, a file, or none; VIXCLS by default for SP500 from FRED",
+            examples=["VXDCLS"],
+        ),
     ] = None
-    implied_column: Annotated[Name | None, Meta(description="Column of the implied-volatility file")] = None
-    panel: Annotated[Location | None, Meta(description="File with the closes of many assets, one column each")] = None
+    implied_column: Annotated[
+        Name | None, Meta(description="Column of the implied-volatility file", examples=["Close"])
+    ] = None
+    panel: Annotated[
+        Location | None,
+        Meta(description="File with the closes of many assets, one column each", examples=["stocks.csv"]),
+    ] = None
     demo: Annotated[bool, Meta(description="Use the S&P 500 history that comes with the demo extra")] = False
     start: Annotated[
-        datetime.date | None, Meta(description="First day of the window; ten years before the last close by default")
+        datetime.date | None,
+        Meta(
+            description="First day of the window; ten years before the last close by default", examples=["2018-01-01"]
+        ),
     ] = None
     date_order: Annotated[
         DateOrder | None, Meta(description="Order of day, month and year, for a file that does not show it")
     ] = None
     decimal: Annotated[DecimalMark | None, Meta(description="Decimal mark, for a file that does not show it")] = None
     encoding: Annotated[
-        Name | None, Meta(description="Encoding of text files that are not Unicode or Windows-1252, such as cp932")
+        Name | None,
+        Meta(
+            description="Encoding of text files that are not Unicode or Windows-1252, such as cp932", examples=["cp932"]
+        ),
     ] = None
-    sheet: Annotated[Name | None, Meta(description="Sheet of the prices workbook, where several hold dates")] = None
-    implied_sheet: Annotated[Name | None, Meta(description="Sheet of the implied-volatility workbook")] = None
-    panel_sheet: Annotated[Name | None, Meta(description="Sheet of the panel workbook")] = None
+    sheet: Annotated[
+        Name | None, Meta(description="Sheet of the prices workbook, where several hold dates", examples=["Daily"])
+    ] = None
+    implied_sheet: Annotated[
+        Name | None, Meta(description="Sheet of the implied-volatility workbook", examples=["VIX"])
+    ] = None
+    panel_sheet: Annotated[Name | None, Meta(description="Sheet of the panel workbook", examples=["Stocks"])] = None
     timezone: Annotated[
-        Name | None, Meta(description="The exchange's zone, such as Asia/Tokyo, for timestamps written in another")
+        Name | None,
+        Meta(
+            description="The exchange's zone, such as Asia/Tokyo, for timestamps written in another",
+            examples=["Asia/Tokyo"],
+        ),
     ] = None
     calendar: Annotated[
-        Name | None, Meta(description="Trading days: an exchange's code such as NYSE or XLON, weekdays, or every day")
+        Name | None,
+        Meta(
+            description="Trading days: an exchange's code such as NYSE or XLON, weekdays, or every day",
+            examples=["NYSE"],
+        ),
     ] = None
     max_gap_days: Annotated[
         int, Meta(ge=0, le=1000, description="Most trading days in a row that may lack a close")

@@ -6,8 +6,7 @@ from typing import Any
 
 import msgspec
 
-from analysis.chapters import CHAPTERS, PAGE_ONE
-from report.config import Config
+from report.config.schema import OPTIONAL_CHAPTERS, Config, choices_in
 
 _OPENING = """\
 # Settings for riskbrief. To change one, remove the "#" before it. Paths are relative to this file.
@@ -25,36 +24,13 @@ _CLOSING = """
 # report.position = 5_000_000
 # mail.to = ["europe@example.com"]
 """
-# For settings that have neither a default nor examples of their own.
-_EXAMPLES = {
-    "chapters": CHAPTERS[len(PAGE_ONE) :],
-    "position": 10_000_000,
-    "limit": 400_000,
-    "logo": "logo.png",
-    "templates": "my-templates",
-    "quarto": "/opt/quarto/bin/quarto",
-    "series": "DJIA",
-    "prices": "closes.csv",
-    "column": "Adj Close",
-    "implied_vol": "VXDCLS",
-    "implied_column": "Close",
-    "panel": "stocks.csv",
-    "start": "2018-01-01",
-    "encoding": "cp932",
-    "sheet": "Daily",
-    "implied_sheet": "VIX",
-    "panel_sheet": "Stocks",
-    "timezone": "Asia/Tokyo",
-    "calendar": "NYSE",
-}
 
 
 def _lines(name: str, schema: dict[str, Any]) -> Iterator[str]:
-    choices = [choice for option in schema.get("anyOf", [schema]) for choice in option.get("enum", [])]
-    default = schema.get("default")
+    choices, default = choices_in(schema), schema.get("default")
     value = default
     if default in (None, [], ()):
-        value = (schema.get("examples") or choices or [_EXAMPLES[name]])[0]
+        value = OPTIONAL_CHAPTERS if name == "chapters" else (choices or schema["examples"])[0]
     listed = f" ({', '.join(choices)})" if choices else ""
     yield f"\n## {schema['description']}{listed}.{'' if value == default else ' For example:'}"
     yield f"# {name} = {json.dumps(value, ensure_ascii=False)}"

@@ -1,91 +1,24 @@
-"""The settings file: what it may hold, and how it is read."""
+"""Read the settings file, and lay its tables, its `[[series]]` entries and the flags over each other."""
 
-import difflib
 import os
-import re
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import Meta
 
-from analysis.chapters import CHAPTERS, PAGE_ONE
 from analysis.errors import InputError
-from analysis.settings import ReportSettings, Section, Settings, StudySettings
-from report.delivery.settings import MailSettings
-from report.sources.request import DataSettings, FredSettings, Location, is_fred_id
+from report.config.schema import Config
+from report.config.slips import explain
+from report.sources.request import is_fred_id
 
 DEFAULT_FILE = Path("riskbrief.toml")
 MOST_BYTES = 1_000_000
 MOST_SERIES = 1000
 
 Tables = dict[str, Any]
-
-
-class ReportConfig(ReportSettings, frozen=True, kw_only=True):
-    logo: Annotated[Location | None, Meta(description="PNG, JPEG or SVG file, shown beside the title")] = None
-    templates: Annotated[
-        Location | None, Meta(description="Folder of templates that replace those of the same name")
-    ] = None
-    quarto: Annotated[Location | None, Meta(description="The Quarto program to render with")] = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for name in self.chapters or ():
-            if name not in CHAPTERS:
-                raise ValueError(f"there is no chapter {name!r}{suggestion(name, CHAPTERS[len(PAGE_ONE) :])}")
-
-
-class Config(Section, frozen=True, kw_only=True):
-    """Everything about one series."""
-
-    report: ReportConfig = ReportConfig()
-    data: DataSettings = DataSettings()
-    study: StudySettings = StudySettings()
-    fred: FredSettings = FredSettings()
-    mail: MailSettings = MailSettings()
-
-    @property
-    def settings(self) -> Settings:
-        """The part that is stored with an edition."""
-        report = ReportSettings(**{name: getattr(self.report, name) for name in ReportSettings.__struct_fields__})
-        return Settings(report=report, study=self.study)
-
-
-def suggestion(wrong: str, known: Sequence[str]) -> str:
-    nearest = difflib.get_close_matches(wrong.lower(), known, n=1)
-    return f"; did you mean {nearest[0]}?" if nearest else f"; the choices are {', '.join(known)}"
-
-
-def _known_names() -> dict[str, type[Any]]:
-    """Every table and `table.setting`, with its type."""
-    tables = {field.encode_name: field.type for field in msgspec.structs.fields(Config)}
-    settings = {
-        f"{name}.{field.encode_name}": field.type
-        for name, table in tables.items()
-        for field in msgspec.structs.fields(table)
-    }
-    return tables | settings
-
-
-def _explain(error: msgspec.ValidationError) -> str:
-    problem, _, place = str(error).partition(" - at `$.")
-    place = place.removesuffix("`")
-    known = _known_names()
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
-        elsewhere = [name for name in known if name.endswith(f".{unknown[1]}")]
-        siblings = [name.rpartition(".")[2] for name in known if name.rpartition(".")[0] == place]
-        hint = f"; did you mean {elsewhere[0]}?" if elsewhere else suggestion(unknown[1], siblings)
-        return f"unknown setting {f'{place}.' if place else ''}{unknown[1]}{hint}"
-    if (invalid := re.fullmatch(r"Invalid enum value '(.*)'", problem)) and place in known:
-        schema = msgspec.json.schema(known[place])
-        choices = [choice for option in schema.get("anyOf", [schema]) for choice in option.get("enum", [])]
-        problem += suggestion(invalid[1], choices) if choices else ""
-    return f"{place}: {problem[:1].lower()}{problem[1:]}".replace("`", "").removeprefix(": ")
 
 
 def _merged(base: Tables, over: Tables) -> Tables:
@@ -138,7 +71,7 @@ def _read(path: Path) -> Tables:
         raise InputError(f"the settings file {path} cannot be read: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:  # also a number too long, or brackets too deep
         raise InputError(f"{path} is not valid TOML: {error}") from None
 
 
@@ -159,7 +92,7 @@ class ConfigFile:
         try:
             return msgspec.convert(_merged(tables, {"data": flags}), Config)
         except msgspec.ValidationError as error:
-            raise InputError(f"{f'{self.path}: ' if self.path else ''}{_explain(error)}") from None
+            raise InputError(f"{f'{self.path}: ' if self.path else ''}{explain(error)}") from None
 
     @property
     def common(self) -> Config:
@@ -168,7 +101,7 @@ class ConfigFile:
 
     def series(self, **flags: object) -> list[Config]:
         """Each series' settings, with the command line's `[data]` flags on top. Flags that pick a source pick one."""
-        given = {name: value for name, value in flags.items() if value is not None and value is not False}
+        given = {name: value for name, value in flags.items() if value is not None}
         entries = self.entries
         if {"series", "prices", "demo"} & given.keys():
             wanted = str(given.pop("series", "")).casefold()

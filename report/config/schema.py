@@ -1,0 +1,57 @@
+"""What the settings file may hold."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from analysis.chapters import CHAPTERS, PAGE_ONE
+from analysis.settings import ReportSettings, Settings, StudySettings
+from report.delivery.settings import MailSettings
+from report.errors import suggestion
+from report.sources.request import DataSettings, FredSettings, Location, Section
+
+OPTIONAL_CHAPTERS = CHAPTERS[len(PAGE_ONE) :]
+
+
+class ReportConfig(ReportSettings, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    logo: Annotated[
+        Location | None, Meta(description="PNG, JPEG or SVG file, shown beside the title", examples=["logo.png"])
+    ] = None
+    templates: Annotated[
+        Location | None,
+        Meta(description="Folder of templates that replace those of the same name", examples=["my-templates"]),
+    ] = None
+    quarto: Annotated[
+        Location | None, Meta(description="The Quarto program to render with", examples=["/opt/quarto/bin/quarto"])
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.chapters or ():
+            if name not in CHAPTERS:
+                raise ValueError(f"there is no chapter {name!r}{suggestion(name, OPTIONAL_CHAPTERS)}")
+
+
+class StudyConfig(StudySettings, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Unlike what an edition has stored, a settings file may hold no unknown name."""
+
+
+class Config(Section, frozen=True, kw_only=True):
+    """Everything about one series."""
+
+    report: ReportConfig = ReportConfig()
+    data: DataSettings = DataSettings()
+    study: StudyConfig = StudyConfig()
+    fred: FredSettings = FredSettings()
+    mail: MailSettings = MailSettings()
+
+    @property
+    def settings(self) -> Settings:
+        """The part that is stored with an edition."""
+        return msgspec.convert(msgspec.to_builtins(self), Settings)
+
+
+def choices_in(schema: dict[str, Any]) -> list[str]:
+    """The values to which a setting's JSON Schema limits it, if it does."""
+    return [choice for option in schema.get("anyOf", [schema]) for choice in option.get("enum", [])]
