@@ -2,7 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 RISKBRIEF := $(BIN)/riskbrief
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint requirements.lock --editable
+# pip would compile on one core, and the libraries' own tests too. Some ship files that are not meant to compile.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib || true
 SOURCES := $(shell find analysis report -name '*.py')
 
 # `make report send` must still mail the good series when one has failed.
@@ -51,12 +53,14 @@ lock:
 	@echo "Installing riskbrief into .venv" >&2
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(INSTALL) .
+	@$(COMPILE)
 	@touch $@
 
 .PRECIOUS: .venv/.extra-%
 .venv/.extra-%: .venv/.installed
 	@echo "Installing the $* extra" >&2
 	@$(INSTALL) '.[$*]'
+	@$(COMPILE)
 	@touch $@
 
 .venv/.bytecode: .venv/.installed $(SOURCES)
