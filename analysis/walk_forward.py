@@ -15,6 +15,7 @@ from analysis.market import Market
 from analysis.models import MODELS, logistic
 from analysis.models.protocol import FIT_DAYS, Model, Period, Refit
 from analysis.settings import StudySettings
+from analysis.trailing import trailing_sum
 from analysis.workshop import Workshop
 
 FEWEST_RETURNS = 300
@@ -55,10 +56,7 @@ def run_model(
 
 def trailing_base_rate(returns: Floats, threshold: float) -> Floats:
     """For each day, the share of large losses among the last FIT_DAYS returns."""
-    total = np.concatenate([[0], np.cumsum(returns < threshold)])
-    end = np.arange(1, len(total))
-    start = np.maximum(end - FIT_DAYS, 0)
-    return np.asarray((total[end] - total[start]) / (end - start))
+    return np.asarray(trailing_sum(returns < threshold, FIT_DAYS) / trailing_sum(np.ones(len(returns)), FIT_DAYS))
 
 
 def walk_forward(

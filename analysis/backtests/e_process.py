@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis.arrays import Dates, Floats
 from analysis.backtests.verdict import SIGNIFICANCE, Verdict
+from analysis.trailing import trailing_sum
 
 ALERT_FROM = 1 / SIGNIFICANCE
 LEARNING_DAYS = 250
@@ -29,9 +30,7 @@ def bets(payouts: Floats) -> Floats:
 
 
 def _sum_before(values: Floats) -> Floats:
-    total = np.concatenate([[0], np.cumsum(values)])
-    day = np.arange(len(values))
-    return np.asarray(total[day] - total[np.maximum(day - LEARNING_DAYS, 0)])
+    return np.concatenate([[0], trailing_sum(values, LEARNING_DAYS)])[:-1]
 
 
 def log_growth(realized: Floats, var: Floats, es: Floats, level: float) -> Floats:

@@ -1,12 +1,11 @@
 """Each day's loss for a forecast: lower is better. Every function broadcasts, so it scores many models at once."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.arrays import Floats
+from analysis.arrays import Flags, Floats
 
 
-def hits(realized: Floats, var: Floats) -> NDArray[np.bool_]:
+def hits(realized: Floats, var: Floats) -> Flags:
     """The exceptions. A loss exactly equal to the VaR is not one."""
     return realized < -var
 
@@ -25,7 +24,7 @@ def fz0(realized: Floats, var: Floats, es: Floats, level: float) -> Floats:
     return np.asarray(np.maximum(-realized - var, 0) / (level * es) + var / es + np.log(es) - 1)
 
 
-def brier(happened: NDArray[np.bool_], probability: Floats) -> Floats:
+def brier(happened: Flags, probability: Floats) -> Floats:
     return np.asarray((probability - happened) ** 2)
 
 

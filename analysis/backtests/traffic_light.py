@@ -3,10 +3,10 @@
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import bdtr
 
-from analysis.arrays import Floats
+from analysis.arrays import Flags, Floats, Ints
+from analysis.trailing import trailing_sum
 
 Zone = Literal["green", "amber", "red"]
 
@@ -16,7 +16,7 @@ AMBER_PROBABILITY = 0.95
 RED_PROBABILITY = 0.9999
 
 
-def cumulative_probability(exceptions: int | NDArray[np.int64], days: int, level: float) -> Floats:
+def cumulative_probability(exceptions: int | Ints, days: int, level: float) -> Floats:
     """The chance that a correct model has at most this many exceptions."""
     return np.asarray(bdtr(exceptions, days, level))
 
@@ -38,13 +38,12 @@ def zone(exceptions: int, days: int, level: float = STATUS_LEVEL) -> Zone:
     return "red" if exceptions >= red_from else "amber" if exceptions >= amber_from else "green"
 
 
-def rolling_count(hits: NDArray[np.bool_], days: int = RECENT_DAYS) -> NDArray[np.int64]:
+def rolling_count(hits: Flags, days: int = RECENT_DAYS) -> Ints:
     """The exceptions in each full run of `days` days, by the run's last day."""
-    total = np.concatenate([[0], np.cumsum(hits)])
-    return np.asarray(total[days:] - total[:-days])
+    return trailing_sum(hits, days)[days - 1 :]
 
 
-def oldest_leaves_in(hits: NDArray[np.bool_], days: int = RECENT_DAYS) -> int | None:
+def oldest_leaves_in(hits: Flags, days: int = RECENT_DAYS) -> int | None:
     """The further closes after which the oldest exception now counted is no longer among the last `days` days."""
     counted = np.flatnonzero(hits[-days:])
     return int(counted[0]) + 1 + max(days - len(hits), 0) if len(counted) else None

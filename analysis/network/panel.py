@@ -9,14 +9,14 @@ from analysis.arrays import Dates, Floats
 from analysis.errors import InputError
 from analysis.inputs import Panel
 from analysis.market import as_dates
-from analysis.network.rows import LAGS, Examples, decayed_mean, examples_of, pooled
-from analysis.volatility.filters import LEAST_VOLATILITY
+from analysis.models import ewma
+from analysis.network.rows import LAGS, Examples, examples_of, pooled
+from analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean
 
 FEWEST_TRAINING_ROWS, FEWEST_UNSEEN_ROWS = 1000, 100
 # Past these, rows are drawn at random, so that a wide panel costs little more than a narrow one.
 MOST_TRAINING_ROWS, MOST_UNSEEN_ROWS = 70_000, 20_000
 MOST_OVERLAPPING_ROWS = 20_000  # at longer horizons, where neighbouring rows share most of their outcome
-EWMA_DECAY = 0.94
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def _unseen(returns: Floats, cut: int, share: float) -> list[Examples]:
 
 
 def _ewma(returns: Floats, by_asset: list[Examples]) -> Floats:
-    variances = [decayed_mean(asset**2, EWMA_DECAY)[each.days] for asset, each in zip(returns, by_asset, strict=True)]
+    variances = [decayed_mean(asset**2, ewma.DECAY)[each.days] for asset, each in zip(returns, by_asset, strict=True)]
     return np.maximum(np.sqrt(np.concatenate(variances)), LEAST_VOLATILITY)
 
 

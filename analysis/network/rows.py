@@ -7,7 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from analysis.arrays import Flags, Floats, Ints
-from analysis.volatility.filters import LEAST_VOLATILITY, decayed_sum
+from analysis.trailing import trailing_sum
+from analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean
 
 LAGS = 5
 WARM_UP = 20  # returns that a row needs among its last RECENT days, for its volatility
@@ -16,9 +17,8 @@ RECENT = 60
 # The starting volatility blends mean absolute returns over about a week, a month and a year.
 PARTS = ("leaning", "medium", "slow", "fast")
 FAST, MEDIUM, SLOW = 0.85, 0.96, 0.995
-LEAN = (
-    0.7  # in the leaning part, which is as quick as the fast one, a fall counts 1.7 times its size and a rise 0.3 times
-)
+# In the leaning part, which is as quick as the fast one, a fall counts 1.7 times its size and a rise 0.3 times.
+LEAN = 0.7
 DEVIATION_PER_ABSOLUTE = 1.3
 
 
@@ -57,13 +57,6 @@ def pooled(assets: Sequence[Examples]) -> Examples:
     return Examples(Rows(lags, volatility, parts), outcomes, days, assets[0].horizon)
 
 
-def decayed_mean(values: Floats, decay: float) -> Floats:
-    """Each day's exponentially weighted mean of the values so far, passing over NaN."""
-    known = ~np.isnan(values)
-    total, weight = decayed_sum(np.stack([np.where(known, values, 0), known]), decay)
-    return np.asarray(total / np.where(weight > 0, weight, np.nan))
-
-
 def _volatility_parts(returns: Floats) -> Floats:
     fast, medium, slow = (decayed_mean(np.abs(returns), decay) for decay in (FAST, MEDIUM, SLOW))
     parts = np.column_stack([fast - LEAN * decayed_mean(returns, FAST), medium, slow, fast])
@@ -73,8 +66,7 @@ def _volatility_parts(returns: Floats) -> Floats:
 def rows_of(returns: Floats) -> Rows:
     """One row per return. Its lags hold NaN where a return is missing or too few came before."""
     lags = sliding_window_view(np.concatenate([np.full(LAGS - 1, np.nan), returns]), LAGS)[:, ::-1].copy()
-    known = np.concatenate([np.zeros(RECENT), np.cumsum(~np.isnan(returns))])
-    lags[known[RECENT:] - known[:-RECENT] < WARM_UP] = np.nan
+    lags[trailing_sum(~np.isnan(returns), RECENT) < WARM_UP] = np.nan
     parts = _volatility_parts(returns)
     return Rows(lags, 0.5 * parts[:, 0] + 0.3 * parts[:, 1] + 0.2 * parts[:, 2], parts)
 

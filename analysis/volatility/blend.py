@@ -7,7 +7,7 @@ data would void the measured accuracy.
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.volatility.filters import LEAST_VOLATILITY, decayed_sum, smoothed
+from analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean, smoothed
 
 # Of the four running means, in the order of `signals`.
 DECAYS = (0.98, 0.85, 0.99, 0.99)
@@ -39,11 +39,4 @@ def with_implied(scale: Floats, implied: Floats, fit_days: int) -> Floats:
     level = np.log(implied)
     gap = level - np.log(scale)
     unusual_gap = gap - np.nanmean(gap[:fit_days])
-    return np.asarray(scale * np.exp(0.6 * unusual_gap + 0.5 * (level - _recent_mean(level))))
-
-
-def _recent_mean(values: Floats) -> Floats:
-    """The exponentially weighted mean of the values so far, skipping gaps. NaN on a day without a value."""
-    known = ~np.isnan(values)
-    total, weight = decayed_sum(np.array([np.where(known, values, 0), known]), IMPLIED_DECAY)
-    return np.asarray(total / np.where(known, weight, np.nan))
+    return np.asarray(scale * np.exp(0.6 * unusual_gap + 0.5 * (level - decayed_mean(level, IMPLIED_DECAY))))

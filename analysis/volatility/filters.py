@@ -33,6 +33,13 @@ def decayed_sum(values: Floats, decay: float) -> Floats:
     return sums
 
 
+def decayed_mean(values: Floats, decay: float) -> Floats:
+    """Each day's exponentially weighted mean of the values so far, passing over NaN."""
+    known = ~np.isnan(values)
+    total, weight = decayed_sum(np.stack([np.where(known, values, 0), known]), decay)
+    return np.asarray(total / np.where(weight > 0, weight, np.nan))
+
+
 def backcast(values: Floats) -> float:
     """A filter's level before the first day: the mean of the first 75 values, the earliest weighing most."""
     weights = _BACKCAST_WEIGHTS[: len(values)]
