@@ -1,4 +1,7 @@
-"""All that an edition is computed from. Plain values, so that they load without numpy."""
+"""All that an edition is computed from. Plain values, so that they load without numpy.
+
+Editions store these, and every later release must read them: a new field needs a default, and none may change meaning.
+"""
 
 import datetime
 from typing import Literal
@@ -53,6 +56,7 @@ class Issued(Struct, frozen=True):
     var_95: float
     es_975: float
     p_loss: float
+    loss_threshold: float  # the loss that p_loss is the chance of
 
 
 class Previous(Struct, frozen=True, kw_only=True):

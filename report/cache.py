@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ class Cache:
         return None
 
     def put(self, key: str, content: bytes) -> None:
-        draft = self.folder / f"{key}.{os.getpid()}{_SUFFIX}"
+        draft = self.folder / f"{key}.{os.getpid()}.{threading.get_ident()}{_SUFFIX}"
         with suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(_seal(key, content) + content)

@@ -6,7 +6,7 @@ import platform
 from functools import cache
 from pathlib import Path
 
-_SOURCES = (".py", ".j2", ".typ", ".css", ".html", ".yml")
+SOURCES = (".py", ".j2", ".typ", ".lua", ".css", ".html", ".yml")
 
 
 @cache
@@ -16,7 +16,7 @@ def package_digest(package: str) -> str:
     digest = hashlib.sha256()
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
-        for path in sorted(Path(folder, name) for name in names if name.endswith(_SOURCES)):
+        for path in sorted(Path(folder, name) for name in names if name.endswith(SOURCES)):
             digest.update(f"{path.relative_to(root)}\0".encode() + path.read_bytes() + b"\0")
     return digest.hexdigest()
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from analysis.arrays import Arrays, Dates
 from analysis.backtests import traffic_light as light
+from analysis.backtests.battery import FEWEST_TESTED_DAYS
 from analysis.backtests.scores import brier, hits, pinball
 from analysis.context import Context
 from analysis.forecast import VAR_LEVELS, Forecasts
@@ -32,10 +33,13 @@ def compute(context: Context) -> Chapter:
         values["first_issued"] = min(entry.date for entry in inputs.issued)
     if scored:
         again = recomputed(record, context.forecasts)
+        again["loss_threshold"] = np.full(scored, context.study.loss_threshold)
         recent = hits(record["realized"], record["var_99"])[-light.RECENT_DAYS :]
         values |= {"recent_days": len(recent), "recent_exceptions": recent.sum()} | differences(record, again)
-        findings |= {"zone": light.zone(int(recent.sum()), len(recent)), "recomputed": agreement(values)}
-        tables["issued_scores"] = issued_scores(record, again, context.study.loss_threshold)
+        values["fewest_zone_days"] = FEWEST_TESTED_DAYS
+        zone = light.zone(int(recent.sum()), len(recent)) if scored >= FEWEST_TESTED_DAYS else "none"
+        findings |= {"zone": zone, "recomputed": agreement(values)}
+        tables["issued_scores"] = issued_scores(record, again)
         tables["issued_forecasts"] = issued_forecasts(record, again)
     return chapter(findings=findings, values=values, tables=tables, undefined={"largest_difference": NOT_RECOMPUTED})
 
@@ -47,7 +51,9 @@ def scored_record(context: Context, closes: Dates) -> Arrays:
     dates = as_dates([entry.date for entry in entries])
     outcome = np.searchsorted(closes, dates, side="right")
     record = {"date": dates, "scored_on": closes[outcome], "realized": context.market.returns[outcome - 1]}
-    return record | {name: np.array([getattr(entry, name) for entry in entries]) for name in MEASURES}
+    return record | {
+        name: np.array([getattr(entry, name) for entry in entries]) for name in (*MEASURES, "loss_threshold")
+    }
 
 
 def recomputed(record: Arrays, forecasts: Forecasts) -> Arrays:
@@ -72,24 +78,24 @@ def agreement(values: dict[str, Any]) -> str:
     return "not compared" if not values["compared_days"] else "differs" if values["differing_days"] else "the same"
 
 
-def issued_scores(record: Arrays, again: Arrays, threshold: float) -> Table:
+def issued_scores(record: Arrays, again: Arrays) -> Table:
     """All that was issued; then, so that like meets like, both records on the days that they share."""
     shared = np.isfinite(again["var_99"])
-    rows = [{"record": "issued"} | scores(record, threshold)]
+    rows = [{"record": "issued"} | scores(record)]
     if shared.any() and not shared.all():
-        rows.append({"record": "issued, shared days"} | scores({k: v[shared] for k, v in record.items()}, threshold))
+        rows.append({"record": "issued, shared days"} | scores({k: v[shared] for k, v in record.items()}))
     if shared.any():
-        rows.append({"record": "recomputed"} | scores({k: v[shared] for k, v in again.items()}, threshold))
+        rows.append({"record": "recomputed"} | scores({k: v[shared] for k, v in again.items()}))
     return table_of_rows(rows, key="record")
 
 
-def scores(record: Arrays, threshold: float) -> dict[str, Any]:
+def scores(record: Arrays) -> dict[str, Any]:
     realized = record["realized"]
     return (
         {"days": len(realized)}
         | {name.replace("var", "exceptions"): hits(realized, record[name]).sum() for name in VAR_LEVELS}
         | {"pinball": np.mean([pinball(realized, record[name], level) for name, level in VAR_LEVELS.items()])}
-        | {"brier": brier(realized < threshold, record["p_loss"]).mean()}
+        | {"brier": brier(realized < record["loss_threshold"], record["p_loss"]).mean()}
     )
 
 

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from report.building.plan import Plan, order_for
-from report.building.producers import Producer, produce_here
+from report.building.producers import Producer
 from report.config import Config
 from report.editions.edition import Edition
+from report.editions.index import forget_removed
 from report.editions.shelf import shelf_of
-from report.sources.load import Fred, Loaded, load
+from report.sources.fred import Fred
+from report.sources.load import load
+from report.sources.series import Loaded
 
 HISTORY = "_history"
 
@@ -26,10 +29,11 @@ class Builder:
     config: Config
     out: Path
     formats: frozenset[str]
-    producer: Producer = produce_here
+    fred: Fred
+    producer: Producer
 
-    def load(self, fred: Fred, as_of: datetime.date | None) -> Loaded:
-        return load(self.config.data, fred, self.out / HISTORY, as_of)
+    def load(self, as_of: datetime.date | None) -> Loaded:
+        return load(self.config.data, self.fred, self.out / HISTORY, as_of)
 
     def build(self, loaded: Loaded, as_of: datetime.date | None, *, backfill: bool = False) -> Built:
         order = order_for(self.config, loaded, as_of)
@@ -41,6 +45,7 @@ class Builder:
             files = self.producer(completed, self.formats, self.config.report.quarto)
             with plan.shelf.lock():
                 if not plan.existing() and plan.completed_order() == completed:
+                    forget_removed(plan.shelf)
                     return Built(plan.shelf.publish(plan.date, files), True, order.inputs.stale_days)
         if not plan.shelf.latest_is_right():  # a run was killed just after publishing
             with plan.shelf.lock():

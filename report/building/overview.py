@@ -10,10 +10,9 @@ from report import clock, formats
 from report.building.branding import read_logo
 from report.config import Config
 from report.editions.manifest import Manifest, sha256
+from report.editions.shelf import OVERVIEW
 from report.files import locked, replace_file
 from report.version import code_digest
-
-FOLDER = "_overview"
 
 
 def _row(edition: Manifest) -> dict[str, object]:
@@ -56,7 +55,7 @@ def write_overview(
     out: Path, config: Config, editions: Sequence[Manifest], problems: Mapping[str, str], wanted: frozenset[str]
 ) -> list[Path]:
     """The files of the overview, made anew only if what they show has changed."""
-    folder, rows = out / FOLDER, [_row(edition) for edition in editions]
+    folder, rows = out / OVERVIEW, [_row(edition) for edition in editions]
     paths = {name: folder / f"overview.{name}" for name in ("pdf", "html", "json")}
     kept = [path for name, path in paths.items() if name in wanted | {"json"}]
     shown = [rows, problems, sorted(wanted), config.report, read_logo(config.report.logo), code_digest()]

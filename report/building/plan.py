@@ -14,7 +14,8 @@ from report.config import Config
 from report.editions.edition import Edition
 from report.editions.order import Order
 from report.editions.shelf import Shelf
-from report.sources.load import Loaded, inputs_at
+from report.sources.series import Loaded
+from report.sources.window import inputs_at, usual_start
 from report.version import code_digest
 
 
@@ -38,9 +39,8 @@ def _check_same_asset(inputs: Inputs, latest: Edition) -> None:
         return
     ours, theirs = _moves(inputs.prices), _moves(latest.inputs.prices)
     shared = ours.keys() & theirs.keys()
-    if shared and median(abs(ours[day] - theirs[day]) for day in shared) > 0.1 * median(
-        abs(ours[day]) for day in shared
-    ):
+    gaps, sizes = [abs(ours[day] - theirs[day]) for day in shared], [abs(ours[day]) for day in shared]
+    if shared and median(gaps) > 0.1 * median(sizes):
         raise InputError(
             f"{latest.folder.parent} holds editions of other prices ({latest.inputs.source.name}); "
             "give these a name of their own with --series, or another folder with --out"
@@ -50,7 +50,7 @@ def _check_same_asset(inputs: Inputs, latest: Edition) -> None:
 def _as_issued(edition: Edition) -> Issued:
     manifest = edition.manifest
     numbers = {name: manifest.headline[name] or 0.0 for name in ("var_99", "var_975", "var_95", "es_975", "p_loss")}
-    return Issued(manifest.date, manifest.target_date, **numbers)
+    return Issued(manifest.date, manifest.target_date, **numbers, loss_threshold=manifest.settings.study.loss_threshold)
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,8 @@ class Plan:
         issued = self.shelf.last_before(self.date, issued=True)
         # Each edition carries the record so far, so one is read however many there are.
         record = (*issued.inputs.issued, _as_issued(issued)) if issued else ()
+        # A short window must not cut it for good, since the next edition may have the usual one again.
+        first = min(inputs.prices.dates[0], usual_start(self.date))
         previous = before if backfilled else issued or before
         return replace(
             self.order,
@@ -95,7 +97,7 @@ class Plan:
                 inputs,
                 backfilled=backfilled,
                 stale_days=0 if backfilled else inputs.stale_days,
-                issued=tuple(each for each in record if each.date >= inputs.prices.dates[0]),
+                issued=tuple(each for each in record if each.date >= first),
                 previous=previous.as_previous() if previous else None,
             ),
         )

@@ -21,7 +21,8 @@ from report.editions.status import headline_line
 from report.errors import EXPECTED, Exit, diagnose, exit_status, worst
 from report.folders import cache_folder
 from report.formats import counted
-from report.sources.load import Fred, Loaded
+from report.sources.fred import Fred
+from report.sources.series import Loaded
 from report.terminal import track
 
 log = logging.getLogger(__name__)
@@ -75,13 +76,9 @@ class Run:
     def configs(self) -> list[Config]:
         return self.file.series(**self.flags)
 
-    @cached_property
-    def fred(self) -> Fred:
-        return Fred(self.configs[0].fred)
-
     def build(self, as_of: datetime.date | None, *, catch_up: bool = False) -> Exit:
         def build_one(builder: Builder) -> Outcome:
-            loaded = builder.load(self.fred, as_of)
+            loaded = builder.load(as_of)
             if catch_up:
                 _catch_up(builder, loaded, as_of)
             built = builder.build(loaded, as_of)
@@ -104,7 +101,7 @@ class Run:
 
     def backfill(self, first: datetime.date, last: datetime.date) -> Exit:
         def backfill_one(builder: Builder) -> Outcome:
-            loaded, name = builder.load(self.fred, last), builder.config.data.name
+            loaded, name = builder.load(last), builder.config.data.name
             dates = loaded.closes.prices.dates
             if not any(first <= day <= last for day in dates):
                 raise InputError(f"there is no close from {first} to {last}; they run from {dates[0]} to {dates[-1]}")
@@ -116,9 +113,9 @@ class Run:
         return self._finish(self._each(backfill_one))
 
     def _each(self, work: Callable[[Builder], Outcome]) -> list[Outcome]:
-        self.fred  # noqa: B018 - made before the threads, which must share its rate limit
+        fred = Fred(self.configs[0].fred)  # one for all the threads, which must share its rate limit
         with producing(len(self.configs), self.scheduler) as (producer, at_once):
-            builders = [Builder(config, self.out, self.formats, producer) for config in self.configs]
+            builders = [Builder(config, self.out, self.formats, fred, producer) for config in self.configs]
             if len(builders) == 1:
                 return [self._attempt(work, builders[0])]
             from concurrent.futures import ThreadPoolExecutor

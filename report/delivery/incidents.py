@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from report.delivery.secrets import without_secrets
-from report.delivery.stored import Versioned
+from report.secrets import without_secrets
+from report.versioned import Versioned
 
 Step = Literal["settings", "build", "send"]
 WHOLE_STEP = ""

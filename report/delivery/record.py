@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from report.delivery import stored
 from report.editions.edition import Edition
 from report.editions.shelf import folder_name, is_edition_name
+from report.versioned import Versioned
 
 MOST_COPIES = 2  # of a mail that the server never confirmed
 MOST_REFUSALS = 3  # of the permanent kind: asking for ever would harm the sender's standing
@@ -46,7 +47,7 @@ class Recipient(Struct, kw_only=True):
         return self.settled == results_hash and (alerts_only or bool(self.mailings))
 
 
-class Record(stored.Versioned, kw_only=True):
+class Record(Versioned, kw_only=True):
     recipients: dict[str, Recipient] = field(default_factory=dict)  # by address, in lower case
     dropped: list[str] = field(default_factory=list)  # paths of the copies in drop folders
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta, field, structs
 
+from report.secrets import PASSWORD
 from report.sources.request import Location, Section
 
-PASSWORD = "RISKBRIEF_SMTP_PASSWORD"
 USUAL_PORTS = {"starttls": 587, "tls": 465, "none": 25}
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from analysis.errors import InputError
-from report.delivery.secrets import without_secrets
-from report.delivery.settings import PASSWORD, USUAL_PORTS, MailSettings
+from report.delivery.settings import USUAL_PORTS, MailSettings
 from report.errors import RunError, describe
+from report.secrets import PASSWORD, without_secrets
 
 log = logging.getLogger(__name__)
 
@@ -100,14 +100,17 @@ def _reason(error: Exception) -> str:
 
 def _log_in(client: smtplib.SMTP, user: str) -> None:
     password = os.environ[PASSWORD]
-    if (user + password).isascii():
-        client.login(user, password)
-        return
-    # smtplib encodes credentials as ASCII, and its error would quote a part of the password.
-    client.ehlo_or_helo_if_needed()
-    code, reply = client.docmd("AUTH PLAIN", b64encode(os.fsencode(f"\0{user}\0{password}")).decode())
-    if code != 235:
-        raise smtplib.SMTPAuthenticationError(code, reply)
+    plain, alone = (b64encode(os.fsencode(text)) for text in (f"\0{user}\0{password}", password))
+    try:
+        if (user + password).isascii():
+            client.login(user, password)
+        else:  # smtplib encodes credentials as ASCII, and its error would quote a part of the password
+            client.ehlo_or_helo_if_needed()
+            _expect(client.docmd("AUTH PLAIN", plain.decode()))
+    except smtplib.SMTPResponseException as error:
+        # A server may quote the line that it refused, in which the password is merely encoded.
+        said, mark = os.fsencode(error.smtp_error), f"[{PASSWORD}]".encode()
+        raise smtplib.SMTPAuthenticationError(error.smtp_code, said.replace(plain, mark).replace(alone, mark)) from None
 
 
 def _connect(server: _Server, own_name: str) -> smtplib.SMTP:

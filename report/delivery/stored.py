@@ -4,18 +4,13 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from msgspec import Struct
 
-from analysis.errors import InputError
 from report.errors import RunError
 from report.files import replace_file
+from report.versioned import Versioned, decode_versioned
 
 FOLDER = "_delivery"
 FORMAT = 1
-
-
-class Versioned(Struct, kw_only=True):
-    format: int
 
 
 Stored = TypeVar("Stored", bound=Versioned)
@@ -24,13 +19,10 @@ Stored = TypeVar("Stored", bound=Versioned)
 def read(path: Path, kind: type[Stored]) -> Stored:
     """The file's content, or an empty one where there is no file yet."""
     try:
-        content = path.read_bytes()
-        if (found := msgspec.json.decode(content, type=Versioned).format) > FORMAT:
-            raise InputError(f"{path} has format {found}, and this riskbrief reads up to {FORMAT}: upgrade riskbrief")
-        return msgspec.json.decode(content, type=kind)
+        return decode_versioned(path.read_bytes(), kind, FORMAT, path)
     except FileNotFoundError:
         return kind(format=FORMAT)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except ValueError as error:
         raise RunError(
             f"the delivery record {path} is damaged ({error}); restore it, or move it away to send its mails again"
         ) from None

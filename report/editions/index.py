@@ -10,13 +10,12 @@ import msgspec
 from analysis.errors import InputError
 from report.editions.edition import Edition
 from report.editions.manifest import Summary
-from report.editions.shelf import Shelf, shelves_in
+from report.editions.shelf import INDEX, OVERVIEW, Shelf, shelves_in
 from report.errors import RunError
 from report.files import locked, replace_file
 
 log = logging.getLogger(__name__)
 
-INDEX = "index.html"
 _CATALOGUE = ".catalogue.json"
 CHART_WIDTH, CHART_HEIGHT = 600, 120
 
@@ -40,6 +39,12 @@ def catalogue(shelf: Shelf) -> Catalogue:
         except (InputError, RunError) as error:
             log.warning("%s", error)
     return found
+
+
+def forget_removed(shelf: Shelf) -> None:
+    """Call it before publishing: the new edition may take the name of one that was moved away."""
+    if _stored(shelf).keys() - set(shelf.names()):
+        (shelf.folder / _CATALOGUE).unlink(missing_ok=True)
 
 
 def _chart(editions: Catalogue) -> dict[str, object]:
@@ -68,7 +73,7 @@ def write_index(out: Path) -> None:
             series=series,
             width=CHART_WIDTH,
             height=CHART_HEIGHT,
-            overview=(out / "_overview" / "overview.html").exists(),
+            overview=(out / OVERVIEW / "overview.html").exists(),
         )
         replace_file(out / INDEX, page.encode())
         # Last, so that a catalogue that is up to date shows that the page is too.

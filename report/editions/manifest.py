@@ -3,12 +3,11 @@
 import datetime
 import hashlib
 
-import msgspec
 from msgspec import Struct
 
-from analysis.errors import InputError
 from analysis.settings import Settings
 from report.errors import RunError
+from report.versioned import decode_versioned
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -43,22 +42,14 @@ class Manifest(Summary, frozen=True, kw_only=True):
     files: dict[str, str]  # SHA-256 by path
 
 
-class _Versioned(Struct):
-    format: int
-
-
 def sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
 def decode_manifest(content: bytes, edition: object) -> Manifest:
     try:
-        if (found := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
-            raise InputError(
-                f"{edition} has format {found}, and this riskbrief reads up to {FORMAT}: upgrade riskbrief"
-            )
-        manifest = msgspec.json.decode(content, type=Manifest)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        manifest = decode_versioned(content, Manifest, FORMAT, edition)
+    except ValueError as error:
         raise RunError(
             f"the manifest of {edition} is damaged ({error}); restore it, or move the edition away"
         ) from None

@@ -4,8 +4,8 @@ import datetime
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,12 +15,13 @@ from report.editions.manifest import sha256
 from report.files import locked, sync_folder, write_durably
 
 LATEST = "latest"
+INDEX, OVERVIEW = "index.html", "_overview"  # beside the shelves
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.r([1-9]\d*))?")
 
 
 def folder_name(series: str) -> str:
     """The series' name, where that is safe as a folder. Names that start with "_" are kept for riskbrief's own use."""
-    if re.fullmatch(r"[^\W_][\w-]*(\.[\w-]+)*", series) and len(series.encode()) <= 100 and series != "index.html":
+    if re.fullmatch(r"[^\W_][\w-]*(\.[\w-]+)*", series) and len(series.encode()) <= 100 and series != INDEX:
         return series
     letters = re.sub(r"[^A-Za-z0-9]+", "-", series).strip("-")[:40] or "series"
     return f"{letters}-{sha256(series.encode())[:8]}"
@@ -66,10 +67,8 @@ class Shelf:
             raise InputError(f"{self.folder} has no edition {wanted}; they run from {names[0]} to {names[-1]}")
         return Edition(self.folder / matches[-1])
 
-    @contextmanager
-    def lock(self) -> Iterator[None]:
-        with locked(self.folder / ".lock"):
-            yield
+    def lock(self) -> AbstractContextManager[None]:
+        return locked(self.folder / ".lock")
 
     def publish(self, date: datetime.date, files: Mapping[str, bytes]) -> Edition:
         """Add the files as the next revision for a close. The caller holds the lock."""

@@ -38,8 +38,8 @@ def _freshness(shelf: Shelf, today: datetime.date) -> str:
     if today <= latest.manifest.target_date:
         return "up to date"
     inputs = latest.inputs
-    behind = calendar_of(inputs.prices.dates, chosen=inputs.calendar).open_days(inputs.prices.dates[-1], today)
-    return "up to date" if behind <= 1 else f"stale: {formats.counted(behind, 'trading day')} behind {today}"
+    behind = calendar_of(inputs.prices.dates, chosen=inputs.calendar).stale_days(inputs.prices.dates[-1], today)
+    return f"stale: {formats.counted(behind, 'trading day')} behind {today}" if behind else "up to date"
 
 
 def status_lines(shelf: Shelf, today: datetime.date | None) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
+from analysis.results import Results
 from report.building.produce import produce
 from report.editions.edition import RESULTS, Edition
 from report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
@@ -29,12 +31,12 @@ def _close(old: object, new: object) -> bool:
 
 
 def _differences(old: object, new: object, place: str = "") -> Iterator[str]:
-    """The places where two JSON documents differ by more than last digits."""
+    """The places where two JSON documents differ by more than last digits. What only the new one has is passed over."""
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
-        for name in old | new:
-            yield from _differences(old.get(name, ...), new.get(name, ...), f"{place}.{name}".lstrip("."))
+        for name in old:
+            yield from _differences(old[name], new.get(name, ...), f"{place}.{name}".lstrip("."))
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         if any(any(_differences(*pair, place)) for pair in zip(old, new, strict=True)):
             yield place
@@ -62,9 +64,11 @@ def verify(edition: Edition, quarto: str | None = None) -> Verdict:
     if not unequal and _claims(stored) == _claims(rebuilt):
         return Verdict(True, f"verified: the hashes hold, and a rebuild gives the same {len(files)} files", [])
 
+    results = msgspec.json.decode(files[RESULTS], type=Results)
     numbers = [
-        *_differences(msgspec.json.decode(edition.read(RESULTS)), msgspec.json.decode(files[RESULTS]), "results"),
-        *_differences(_claims(stored), _claims(rebuilt), "manifest"),
+        *_differences(msgspec.to_builtins(edition.results), msgspec.to_builtins(results), "results"),
+        # The fingerprint is of the inputs as one release writes them, and says nothing of the numbers.
+        *_differences(_claims(stored), _claims(replace(rebuilt, fingerprint=stored.fingerprint)), "manifest"),
     ]
     tools = {name: version for name, version in stored.tools.items() if rebuilt.tools.get(name) != version}
     details = [

@@ -13,6 +13,7 @@ DAY = timedelta(1)
 EXCHANGE_OF_SERIES = {"SP500": "NYSE", "DEMO": "NYSE", "DJIA": "NYSE", "NIKKEI225": "Tokyo"}
 EXCHANGE_CODES = {"TOKYO": "XJPX"}
 RECENT_CLOSES = 750  # a calendar is judged on about three years: old rules are less well recorded
+WEEK_CLOSES = 250  # its days of the week on one, since exchanges have changed theirs
 TOLERATED_SHARE = 0.1  # of an exchange's holidays may have a close, as vendors repeat one now and then
 
 
@@ -27,6 +28,11 @@ class Calendar:
 
     def open_days(self, after: date, through: date) -> int:
         return sum(map(self.is_open, _days(after + DAY, through)))
+
+    def stale_days(self, last_close: date, today: date) -> int:
+        """The trading days that have no close yet; none if that is one day, whose close may be still to come."""
+        behind = self.open_days(last_close, today)
+        return behind if behind > 1 else 0
 
     def next_open_day(self, after: date) -> date:
         return next(filter(self.is_open, _days(after + DAY, date.max)))
@@ -53,7 +59,7 @@ def calendar_of(dates: Sequence[date], series: str = "", chosen: str | None = No
 
 
 def _week_of(dates: Sequence[date]) -> Calendar:
-    counts = Counter(day.weekday() for day in dates[-250:])
+    counts = Counter(day.weekday() for day in dates[-WEEK_CLOSES:])
     usual = {weekday for weekday, count in counts.items() if 2 * count > max(counts.values())}
     name = min((name for name, week in WEEKS.items() if usual <= week), key=lambda name: len(WEEKS[name]))
     return Calendar(name, WEEKS[name])

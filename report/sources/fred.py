@@ -7,10 +7,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
-from urllib.parse import quote_plus
 
 from analysis.errors import InputError
 from report.errors import RunError
+from report.secrets import FRED_KEY, without_secrets
 from report.sources import fred_replies as replies
 from report.sources.fred_replies import Reply
 from report.sources.request import FredSettings, is_fred_id
@@ -34,12 +34,16 @@ KNOWN = {
 }
 
 
+def _quotable(text: str) -> str:
+    return without_secrets(text)[:200]
+
+
 class Fred:
     """Make one for a run: it keeps to the rate limit across calls, and asks for each series once."""
 
     def __init__(self, settings: FredSettings) -> None:
         self._settings = settings
-        self._key = os.environ.get("FRED_API_KEY", "").strip()
+        self._key = os.environ.get(FRED_KEY, "").strip()
         host = "https://api.stlouisfed.org" if self._key else "https://fred.stlouisfed.org"
         self._host = os.environ.get("RISKBRIEF_FRED_URL", "").rstrip("/") or host
         self._calls: deque[float] = deque(maxlen=1 if self._key else 2)  # downloads may come in pairs
@@ -82,7 +86,7 @@ class Fred:
         if series in KNOWN:
             return Reply(self._api_observations(series, query))
         about = self._call(series, "/fred/series", query, lambda response: replies.description(response.body))
-        return Reply(self._api_observations(series, query), self._scrubbed(about.title), self._scrubbed(about.units))
+        return Reply(self._api_observations(series, query), _quotable(about.title), _quotable(about.units))
 
     def _api_observations(self, series: str, query: dict[str, str]) -> replies.Observations:
         found: replies.Observations = {}
@@ -146,12 +150,7 @@ class Fred:
             raise InputError("FRED does not accept FRED_API_KEY; correct it, or unset it to use the keyless download")
         if (response.status == 400 and "does not exist" in said) or (response.status == 404 and not self._key):
             raise InputError(f"FRED has no series {series} (HTTP {response.status}); check the id, or give a file")
-        return f"it answered HTTP {response.status}" + (f" ({self._scrubbed(said)!r})" if said else "")
-
-    def _scrubbed(self, text: str) -> str:
-        return (
-            text.replace(self._key, "[key]").replace(quote_plus(self._key), "[key]")[:200] if self._key else text[:200]
-        )
+        return f"it answered HTTP {response.status}" + (f" ({_quotable(said)!r})" if said else "")
 
     @property
     def advice(self) -> str:

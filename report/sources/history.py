@@ -1,7 +1,6 @@
 """The local history of the closes that FRED has served: one JSON file a series, which only ever grows."""
 
 import logging
-import os
 from datetime import date, datetime
 from pathlib import Path
 
@@ -10,12 +9,13 @@ from msgspec import Struct, structs
 
 from analysis.errors import InputError
 from report.errors import RunError
+from report.files import locked, replace_file
 from report.sources.fred_replies import Reply
+from report.versioned import decode_versioned
 
 log = logging.getLogger(__name__)
 
 FORMAT = 1
-LOCK_SECONDS = 60
 
 
 class Replaced(Struct, frozen=True, array_like=True):
@@ -38,10 +38,6 @@ class History(Struct, frozen=True, kw_only=True):
     closes: tuple[Close, ...]
 
 
-class _Format(Struct):
-    format: int
-
-
 def read(folder: Path, series: str) -> History:
     path = folder / f"{series}.json"
     try:
@@ -52,17 +48,14 @@ def read(folder: Path, series: str) -> History:
         raise RunError(f"The history {path} cannot be read: {error.strerror}") from None
     try:
         return _decoded(content, series, path)
-    except (ValueError, msgspec.DecodeError) as error:
+    except ValueError as error:
         raise InputError(
             f"The history {path} is damaged ({error}); restore it, or move it away to start anew"
         ) from None
 
 
 def _decoded(content: bytes, series: str, path: Path) -> History:
-    version = msgspec.json.decode(content, type=_Format).format
-    if version > FORMAT:
-        raise InputError(f"The history {path} has format {version}, and this riskbrief reads {FORMAT}; upgrade it")
-    history = msgspec.json.decode(content, type=History)
+    history = decode_versioned(content, History, FORMAT, path)
     days = [close.day for close in history.closes]
     if history.series != series or days != sorted(set(days)):
         raise ValueError("another series, or dates out of order")
@@ -96,32 +89,17 @@ def _is_news(known: Close, value: float | None) -> bool:
 
 def record(folder: Path, series: str, reply: Reply, now: datetime) -> History:
     """Merge a reply into the stored history, which another run may have changed since it was read."""
-    from filelock import FileLock
-
     path = folder / f"{series}.json"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".lock", timeout=LOCK_SECONDS):
+        with locked(folder / ".lock"):
             before = read(folder, series)
             after = merged(before, reply, now)
             if after != before:
-                _write(path, after)
+                replace_file(path, msgspec.json.encode(after).replace(b']],["', b']],\n["') + b"\n")  # a day a line
                 _log_revisions(before, after)
     except OSError as error:
         raise RunError(f"The history {path} cannot be written: {error.strerror or error}") from None
     return after
-
-
-def _write(path: Path, history: History) -> None:
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        with draft.open("wb") as file:
-            file.write(msgspec.json.encode(history).replace(b']],["', b']],\n["') + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _log_revisions(before: History, after: History) -> None:

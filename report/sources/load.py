@@ -9,7 +9,7 @@ from analysis.settings import Settings
 from report import clock
 from report.errors import RunError
 from report.sources import demo, history
-from report.sources.files.read import read_implied, read_panel, read_prices
+from report.sources.files.read import read_implied, read_panel, read_prices, source_of
 from report.sources.fred import KNOWN, Fred
 from report.sources.fred_replies import Reply
 from report.sources.history import History
@@ -17,8 +17,6 @@ from report.sources.request import DataSettings, is_fred_id
 from report.sources.series import Loaded, Series
 from report.sources.units import check_price_level
 from report.sources.window import inputs_at, usual_start, window_of
-
-__all__ = ["Fred", "Loaded", "inputs_at", "load"]
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +87,7 @@ def _implied(data: DataSettings, fetches: _Fetches) -> Series | None:
 
 def _panel(data: DataSettings) -> tuple[Panel | None, Source | None]:
     if data.panel is not None:
-        return read_panel(Path(data.panel), data), Source(kind="file", name=Path(data.panel).name)
+        return read_panel(Path(data.panel), data), source_of(Path(data.panel))
     return (demo.demo_panel(), demo.PANEL_SOURCE) if data.demo else (None, None)
 
 

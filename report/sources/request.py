@@ -107,6 +107,8 @@ class DataSettings(Section, frozen=True, kw_only=True):
             raise ValueError("--demo is always the series DEMO, so it cannot be used with --series")
         if self.prices is None and (self.column or self.sheet):
             raise ValueError("--column and --sheet choose within a file, so they need --prices")
+        if re.search(r"[\ud800-\udfff]", self.series or ""):  # how Python keeps an argument's stray bytes
+            raise ValueError("--series is not UTF-8 text")
         if self.encoding is not None:
             _check_known("--encoding", self.encoding, "".encode, "cp1251")
         if self.timezone is not None:

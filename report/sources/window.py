@@ -8,7 +8,7 @@ from analysis.inputs import Inputs, Panel, Prices, Source
 from analysis.settings import Settings
 from report import clock
 from report.sources import checks
-from report.sources.calendars import DAY, Calendar, calendar_of
+from report.sources.calendars import DAY, calendar_of
 from report.sources.series import Loaded, Series
 
 WINDOW_YEARS = 10
@@ -37,7 +37,7 @@ def inputs_at(loaded: Loaded, as_of: date | None, settings: Settings) -> Inputs:
         panel=_panel_until(last, loaded),
         panel_source=loaded.panel_source,
         settings=settings,
-        stale_days=_stale_days(calendar, last, as_of or clock.today()) if data.from_fred else 0,
+        stale_days=calendar.stale_days(last, as_of or clock.today()) if data.from_fred else 0,
     )
 
 
@@ -59,11 +59,6 @@ def usual_start(last: date) -> date:
 
 def _label(source: Source) -> str:
     return f"{source.name} (column {source.column!r})" if source.column else source.name
-
-
-def _stale_days(calendar: Calendar, last: date, today: date) -> int:
-    behind = calendar.open_days(last, today)
-    return behind if behind > 1 else 0
 
 
 def _implied_on(days: set[date], series: Series | None) -> tuple[Prices | None, Source | None]:

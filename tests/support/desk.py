@@ -1,32 +1,23 @@
 """A folder with settings and editions, for tests of delivery. Its editions are variations on one real analysis."""
 
 import json
-import logging
-import subprocess
-import sys
-from contextlib import contextmanager
 from datetime import date, timedelta
 from functools import cache
-from pathlib import Path
-from unittest import mock
 
 import msgspec
 from msgspec.structs import replace
-from typer.testing import CliRunner
 
 from analysis.results import Results, all_findings
 from analysis.settings import ReportSettings, Settings
-from report import terminal
 from report.building.produce import produce
-from report.cli import app
 from report.editions.edition import RESULTS
 from report.editions.manifest import MANIFEST, Manifest, sha256
 from report.editions.order import Order
 from report.editions.shelf import shelf_of
+from tests.support.commands import invoke, start
 from tests.support.documents import altered
 from tests.support.markets import inputs_of, invented_prices
 
-PROGRAM = Path(sys.executable).with_name("riskbrief")
 MON, TUE, WED, THU, FRI = (date(2024, 6, day) for day in range(24, 29))
 STYLE = ReportSettings(position=1e6, limit=1e5, currency="USD")
 
@@ -43,13 +34,14 @@ def _with_column(table, name, cells):
 
 
 def _varied(results, var, money, zone, findings, exceptions):
-    headline, recent = (results.chapters["summary"].tables[name] for name in ("headline", "recent_days"))
+    headline = results.chapters["summary"].tables["headline"]
+    recent = results.chapters["recent_days"].tables["recent_days"]
     assert headline["measure"][0] == "var_99"
     headline = _with_column(headline, "value", [var, *headline["value"][1:]])
     headline = _with_column(headline, "money", [money, *headline["money"][1:]])
     recent = _with_column(recent, "exception", [day in map(str, exceptions) for day in recent["date"]])
-    tables = {"headline": headline, "recent_days": recent}
-    results = altered(results, "summary", findings=findings, values={"var_99": var}, tables=tables)
+    results = altered(results, "recent_days", tables={"recent_days": recent})
+    results = altered(results, "summary", findings=findings, values={"var_99": var}, tables={"headline": headline})
     return altered(results, "exceptions", findings={"zone": zone})
 
 
@@ -57,14 +49,6 @@ def _toml(value):
     if isinstance(value, dict):
         return "{" + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + "}"
     return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
-
-
-@contextmanager
-def _logging_as_in_the_program():
-    logger = logging.getLogger("report")
-    with mock.patch.multiple(logger, handlers=[], propagate=True):
-        terminal.start_logging()
-        yield
 
 
 class Desk:
@@ -79,16 +63,14 @@ class Desk:
         self.config.write_text("".join(f"{name} = {_toml(table)}\n" for name, table in tables.items()))
 
     def run(self, *arguments):
-        with _logging_as_in_the_program():
-            return CliRunner().invoke(app, [*map(str, arguments), *self.places], catch_exceptions=False)
+        return invoke(*arguments, *self.places)
 
     def send(self, *arguments):
         return self.run("send", *arguments)
 
     def start(self, *arguments):
         """The real program, as a process of its own."""
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen([PROGRAM, *arguments, *self.places], text=True, **pipes)
+        return start(*arguments, *self.places)
 
     def publish(
         self,

@@ -64,6 +64,7 @@ def issued_on(context, rows, scale=1.0):
             forecasts.target_dates[row].item(),
             *(scale * float(measure[row]) for measure in (*headline.var.values(), headline.es_975)),
             float(headline.p_loss[row]),
+            context.study.loss_threshold,
         )
         for row in rows
     )

@@ -10,6 +10,7 @@ import email
 import email.policy
 import ssl
 import threading
+from base64 import b64encode
 from dataclasses import dataclass
 
 import trustme
@@ -105,7 +106,9 @@ class SmtpServer:
     def _authenticate(self, server, session, envelope, mechanism, given):
         self.logins.append((given.login.decode(), given.password.decode()))
         right = given.password.decode() == self.password
-        return AuthResult(success=right, handled=False, message=None if right else f"535 not {self.logins[-1][1]}")
+        sent = b"\0%b\0%b" % given if mechanism == "PLAIN" else given.password
+        echo = f"535 not {self.logins[-1][1]} or {b64encode(sent).decode()}"
+        return AuthResult(success=right, handled=False, message=None if right else echo)
 
     def _fault(self, address, *, in_data):
         fault, times = self._faults.get(address, ("", 0))

@@ -1,6 +1,7 @@
 """Read the closes in a file, or say why not."""
 
 import logging
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -50,6 +51,11 @@ def read_panel(path: Path, options: DataSettings) -> Panel:
     return panel
 
 
+def source_of(path: Path, column: str = "") -> Source:
+    """Without the folder, which belongs to this machine. A file's name need not be valid text."""
+    return Source(kind="file", name=os.fsencode(path.name).decode(errors="replace"), column=column)
+
+
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
     try:
@@ -97,9 +103,7 @@ def _series(path: Path, table: Table, column: Column, options: DataSettings) -> 
         raise InputError(f"the column {shown(column.name)} holds no prices")
     dates = tuple(sorted(by_day))
     log.info("Read %d values, %s to %s, from column %r of %s", len(dates), dates[0], dates[-1], column.name, path.name)
-    return Series(
-        Source(kind="file", name=path.name, column=column.name), Prices(dates, tuple(map(by_day.__getitem__, dates)))
-    )
+    return Series(source_of(path, column.name), Prices(dates, tuple(map(by_day.__getitem__, dates))))
 
 
 def _wide_panel(table: Table, days: list[date], options: DataSettings) -> Panel:

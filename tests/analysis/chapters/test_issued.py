@@ -34,6 +34,12 @@ def test_what_was_printed_is_scored_and_not_what_is_recomputed():
     assert chapter.values["largest_difference"] == pytest.approx(4 * issued_on(PLAIN, [92])[0].var_99)
 
 
+def test_each_chance_is_scored_against_the_threshold_that_it_was_made_for():
+    (entry,) = issued_on(PLAIN, [92])  # before a loss of 8%
+    scores = chapter_with((replace(entry, loss_threshold=-0.1),)).tables["issued_scores"]
+    assert scores["brier"] == pytest.approx([entry.p_loss**2, (1 - entry.p_loss) ** 2])
+
+
 def test_a_target_day_that_turned_out_a_holiday_is_scored_on_the_next_close():
     (entry,) = issued_on(PLAIN, [95])
     assert entry.date.weekday() == 4

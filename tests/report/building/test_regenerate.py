@@ -2,15 +2,22 @@
 
 import json
 import os
+import shutil
 from datetime import UTC, date, datetime
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from analysis.inputs import Prices
 from report.building import plan
 from report.editions.edition import Edition
+from report.editions.order import Order
 from report.editions.shelf import Shelf
+from report.folders import TEMPLATES
+from report.quarto.run import PROJECT
+from report.sources.files.read import source_of
+from report.version import SOURCES
 from tests.support.commands import files_of, invoke, succeed
 from tests.support.documents import text_of
 from tests.support.fred_server import FredServer
@@ -121,6 +128,25 @@ def test_catching_up_backfills_the_missed_days_and_issues_the_newest(here):
     assert [SHELF.find(name).manifest.issued for name in SHELF.names()] == [True, False, False, True]
 
 
+def test_an_edition_that_was_moved_away_and_built_again_is_listed_with_its_new_numbers(here):
+    build()
+    shutil.rmtree(SHELF.folder / "2024-06-28")
+    revise(1, 0.95)
+    numbers = build().stdout.splitlines()[0].partition(": ")[2]
+    assert numbers in succeed("status").stdout
+
+
+def test_one_build_of_a_shorter_window_drops_nothing_from_the_record_as_issued(here):
+    succeed("build", *FILE, "--as-of", "2024-02-28")
+    shorter = replace(latest().inputs, prices=Prices((date(2024, 6, 3), date(2024, 6, 28)), (100.0, 101.0)))
+    completed = plan.Plan(SHELF, Order(shorter), frozenset()).completed_order().inputs
+    assert [(each.date, each.loss_threshold) for each in completed.issued] == [(date(2024, 2, 28), -0.01)]
+
+
+def test_every_file_that_shapes_a_report_is_in_the_digest_of_the_code():
+    assert {path.suffix for folder in (TEMPLATES, PROJECT) for path in folder.glob("*.*")} <= set(SOURCES)
+
+
 def test_another_asset_under_the_same_name_is_refused_but_rescaled_prices_are_not(here):
     build(27)
     write_csv(Path("closes.csv"), invented_prices(400, seed=9), "SP500")
@@ -135,6 +161,11 @@ def test_a_file_of_something_else_is_not_titled_as_the_default_series(here):
     write_csv(Path("dax.csv"), invented_prices(400), "Close")
     succeed("build", "--prices", "dax.csv", "--formats", "json")
     assert latest().results.source.title == "dax.csv"
+
+
+def test_stray_bytes_are_replaced_in_the_name_of_a_file_and_refused_in_that_of_a_series(here):
+    assert source_of(Path("b\udcf6rse.csv")).name == "b\ufffdrse.csv"
+    assert "--series is not UTF-8 text" in invoke("build", *FILE, "--series", "b\udcf6rse").stderr
 
 
 @pytest.mark.parametrize(

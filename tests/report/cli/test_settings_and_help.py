@@ -35,6 +35,7 @@ BUILD = ("build", "--prices", "closes.csv", "--formats", "json")
         ("[report]\nlogo = 'closes.csv'", "not the PNG, JPEG or SVG"),
         ("[report]\ntemplates = 'nowhere'", "does not exist"),
         ("[report\n", "not valid TOML"),
+        ("[study]\nseed = " + "9" * 5000, "not valid TOML"),
         ("[[series]]\nprices = 'a.csv'", "needs an id"),
         ("#" * 1_000_001, "larger than the limit"),
     ],

@@ -5,8 +5,8 @@ import pytest
 
 from report import clock
 from report.delivery import operator, page
-from report.delivery.settings import PASSWORD
 from report.document.jinja import environment
+from report.secrets import PASSWORD
 from tests.support.desk import Desk
 from tests.support.smtp_server import SmtpServer
 

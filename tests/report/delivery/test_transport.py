@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from report.delivery.settings import PASSWORD
+from report.secrets import PASSWORD
 from tests.support.desk import Desk
 from tests.support.smtp_server import SmtpServer
 
@@ -59,12 +59,12 @@ def test_a_password_never_crosses_a_plain_connection(tmp_path, smtp, monkeypatch
     assert words in run.stderr
 
 
-def test_a_wrong_password_is_named_but_never_shown_even_if_the_server_repeats_it(tmp_path, monkeypatch):
+def test_a_wrong_password_is_named_but_never_shown_even_if_the_server_repeats_it_as_it_was_sent(tmp_path, monkeypatch):
     monkeypatch.setenv(PASSWORD, SECRET)
     with SmtpServer("starttls", tmp_path, password="another") as smtp:
         run = send(tmp_path, smtp, operator=["ops@example.com"])
     assert (run.exit_code, smtp.connections) == (1, 1)
-    assert f"refused the login (535 not [{PASSWORD}])" in run.stderr
+    assert f"refused the login (535 not [{PASSWORD}] or [{PASSWORD}])" in run.stderr
     assert not any(SECRET.encode() in path.read_bytes() for path in tmp_path.rglob("*.json"))
 
 

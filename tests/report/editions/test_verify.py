@@ -99,6 +99,24 @@ def test_a_newer_format_is_refused_by_name(edition, command):
     assert (result.exit_code, f"{edition} has format 2" in result.stderr) == (2, True)
 
 
+def test_an_edition_of_another_release_opens_and_verifies(edition):
+    """That release had a setting that this one has dropped, and lacked a chapter, and so its fingerprint differs."""
+
+    def as_it_stored(content):
+        content["settings"]["study"]["dropped"] = 1
+        content.get("chapters", {}).pop("method", None)
+
+    def hashed(manifest):
+        manifest["files"] = {name: sha256((edition / name).read_bytes()) for name in manifest["files"]}
+        manifest |= {"fingerprint": "other", "tools": manifest["tools"] | {"code": "other"}}
+
+    for name in ("inputs/inputs.json", "results.json", "manifest.json"):
+        rewrite(edition / name, as_it_stored)
+    rewrite(edition / "manifest.json", hashed)
+    assert Edition(edition).results.settings == Edition(edition).inputs.settings
+    assert "the numbers agree" in succeed("verify", edition).stdout
+
+
 def test_the_results_follow_the_published_schema(built):
     published = json.loads((ROOT / "docs/results.schema.json").read_text())
     assert published == json.loads(msgspec.json.encode(msgspec.json.schema(Results))), "run `make schema`"
@@ -126,5 +144,6 @@ def test_what_format_1_stored_still_opens_and_is_built_upon(here):
         succeed("build", "--series", "INVENTED", "--as-of", "2024-06-28", "--formats", "json")
     new = Edition(Path("editions/INVENTED/2024-06-28"))
     assert new.inputs.prices == recent
+    assert [(each.date.day, each.loss_threshold) for each in new.inputs.issued] == [(26, -0.01), (27, -0.01)]
     assert new.results.chapters["summary"].values["last_var_99"] == old.manifest.headline["var_99"]
     assert "VaR" in succeed("diff").stdout

@@ -14,7 +14,8 @@ from pypdf import PdfReader
 from analysis.inputs import Prices
 from report import clock
 from report.editions.shelf import shelf_of
-from tests.support.desk import PROGRAM, Desk
+from tests.support.commands import PROGRAM
+from tests.support.desk import Desk
 from tests.support.fred_server import KEY, FredServer
 from tests.support.markets import weekdays
 from tests.support.smtp_server import SmtpServer, text_of

@@ -11,8 +11,10 @@ from analysis.errors import InputError
 from analysis.settings import Settings
 from report.errors import RunError
 from report.sources import fred_replies
-from report.sources.load import Fred, inputs_at, load
+from report.sources.fred import Fred
+from report.sources.load import load
 from report.sources.request import DataSettings, FredSettings
+from report.sources.window import inputs_at
 from tests.support.fred_server import KEY, FredServer
 from tests.support.markets import invented_market, invented_prices
 
@@ -140,7 +142,7 @@ def test_the_key_is_in_no_message_log_or_traceback(keyed, tmp_path, caplog, capf
 
 def test_the_key_is_in_no_file(keyed, tmp_path):
     keyed.serve("OTHER", PRICES, title=f"Made for {KEY}")
-    assert fetched(tmp_path, series="other").source.title == "Made for [key]"
+    assert fetched(tmp_path, series="other").source.title == "Made for [FRED_API_KEY]"
     assert KEY not in (tmp_path / "OTHER.json").read_text()
 
 

@@ -8,10 +8,12 @@ from analysis.errors import InputError
 from analysis.settings import Settings
 from report.errors import RunError
 from report.sources import history
+from report.sources.fred import Fred
 from report.sources.fred_replies import Reply
 from report.sources.history import Replaced
-from report.sources.load import Fred, inputs_at, load
+from report.sources.load import load
 from report.sources.request import DataSettings, FredSettings
+from report.sources.window import inputs_at
 from tests.support.fred_server import FredServer
 from tests.support.markets import shared
 
@@ -99,7 +101,7 @@ def test_a_full_disk_leaves_the_history_whole(tmp_path, monkeypatch):
     with pytest.raises(RunError, match="No space left"):
         record(tmp_path, {3: 101.0})
     assert stored(tmp_path) == {2: 100.0}
-    assert not list(tmp_path.glob("*.new"))
+    assert not list(tmp_path.glob("*.draft"))
 
 
 def test_writers_at_once_lose_nothing(tmp_path):

@@ -12,9 +12,10 @@ from analysis.errors import InputError
 from analysis.inputs import Panel, Prices, Source
 from analysis.settings import Settings
 from report.sources import demo
-from report.sources.load import inputs_at, load
+from report.sources.load import load
 from report.sources.request import DataSettings
 from report.sources.series import Loaded, Series
+from report.sources.window import inputs_at
 from tests.support.markets import invented_prices, weekdays, write_csv
 
 FILE = Source(kind="file", name="a.csv")
@@ -188,7 +189,8 @@ def test_a_file_needs_no_heavy_import_and_is_not_cited_as_the_sp500(tmp_path):
     script = """
 import sys
 from analysis.settings import Settings
-from report.sources.load import inputs_at, load
+from report.sources.window import inputs_at
+from report.sources.load import load
 from report.sources.request import DataSettings
 inputs = inputs_at(load(DataSettings(prices=sys.argv[1]), None, None, None), None, Settings())
 print(repr(inputs.source.title), inputs.implied, {"numpy", "pandas", "requests", "python_calamine"} & set(sys.modules))

@@ -13,8 +13,9 @@ from analysis.errors import InputError
 from analysis.inputs import Prices
 from analysis.settings import Settings
 from report.sources.files.read import read_panel, read_prices
-from report.sources.load import inputs_at, load
+from report.sources.load import load
 from report.sources.request import DataSettings
+from report.sources.window import inputs_at
 from tests.support.markets import weekdays
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)

@@ -6,8 +6,9 @@ import pytest
 
 from analysis.errors import InputError
 from analysis.settings import Settings
-from report.sources.load import inputs_at, load
+from report.sources.load import load
 from report.sources.request import DataSettings
+from report.sources.window import inputs_at
 from tests.support.markets import REFERENCE, real_prices, shared, weekdays
 
 
