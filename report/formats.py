@@ -9,12 +9,14 @@ MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+SMALL_NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 def number(value: float | None, digits: int = 0, *, sign: bool = False, scale: float = 1) -> str:
     if value is None:
         return UNDEFINED
-    return f"{scale * value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
+    text = f"{scale * value:z,.{digits}f}".replace("-", "−")
+    return f"+{text}" if sign and value > 0 and text.strip("0.") else text
 
 
 def percent(value: float | None, digits: int = 1, *, sign: bool = False, unit: bool = True) -> str:
@@ -65,6 +67,16 @@ def long_day(value: date | str, *, weekday: bool = False) -> str:
     when = _date(value)
     name = f"{WEEKDAYS[when.weekday()]} " if weekday else ""
     return f"{name}{when.day}\N{NO-BREAK SPACE}{MONTHS[when.month - 1]} {when.year}"
+
+
+def month(value: date | str) -> str:
+    """Nov 2026."""
+    return day(value).partition(" ")[2]
+
+
+def spelt(count: int) -> str:
+    """A small count as a word, for a sentence in which digits would crowd."""
+    return SMALL_NUMBERS[count] if count < len(SMALL_NUMBERS) else number(count)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

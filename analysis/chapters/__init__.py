@@ -3,7 +3,7 @@
 The same name finds its charts, `report/figures/NAME.py`, and its words, `templates/NAME.md.j2`.
 """
 
-PAGE_ONE = ("summary", "since")
+PAGE_ONE = ("summary", "since", "recent_days")
 BODY = ("returns", "exceptions", "issued", "league", "calibration", "worst_days", "study", "network")
 APPENDICES = ("parameters", "data_checks", "method")
 

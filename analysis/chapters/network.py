@@ -18,7 +18,7 @@ from analysis.network.study import HORIZONS, PUBLISHED_RETURNS, Study, own_study
 from analysis.results import Chapter, Table
 from analysis.tables import chapter, table, table_of_rows
 
-FAN_DAYS = 250
+FEWEST_FAN_DAYS, FAN_DAYS = 20, 250
 BANDS = {"quantile_1": 0.01, "quantile_10": 0.1, "quantile_90": 0.9, "quantile_99": 0.99}
 # Whom the quantile network is tested against, in each sample.
 RIVALS = {"series": "cluster_net", "panel": "ewma_empirical"}
@@ -63,7 +63,7 @@ def compute(context: Context) -> Chapter:
         undefined={f"{name}_p_value": _UNTESTED for name in RIVALS},
         tables={
             "network_scores": _scores(samples),
-            "network_fan": _fan(forecasts),
+            **({"network_fan": _fan(forecasts)} if len(forecasts.realized) >= FEWEST_FAN_DAYS else {}),
             "network_risks": _risks(context, training[0], today),
             "network_inputs": table(ranges, key="input"),
             "network_clusters": _clusters(study.one_day["cluster_net"].fits[0]),

@@ -27,6 +27,7 @@ def compute(context: Context) -> Chapter:
         findings={"fits": "some failed" if failures else "none failed", "headline_fit": behind_today},
         values={
             "failed_fits": len(failures),
+            "refits": len(models["gjr_t"].periods),
             "last_fit": context.market.dates[models["gjr_t"].periods[-1].fit_at],
             "persistence": latest["persistence"],
             "half_life": None if lasting else half_life(latest["persistence"]),

@@ -15,6 +15,7 @@ from analysis.tables import chapter, table, table_of_rows
 from analysis.tomorrow import headline_numbers
 
 LITTLE_CHANGE = 0.005  # smaller relative changes would print as 0%
+LAST_DIGIT = 0.0001  # of a VaR as it is printed
 FEWEST_PAST_DAYS = 100
 # A risk this high, or a rise this sharp, needs attention even when the model has coped.
 HIGH_RANK, SHARP_RISE = 0.95, 0.25
@@ -35,7 +36,7 @@ def compute(context: Context) -> Chapter:
     limit_used = report.limit and in_money(today["var_99"], report) / report.limit
     judged_by, last_var = var_for_last_day(context, yesterday)
     last_return = context.market.returns[-1]
-    numbers = headline_table(forecasts, today, yesterday, report)
+    numbers, others = headline_table(forecasts, today, yesterday, report), other_models(forecasts)
     backtest = context.chapter("exceptions")
     findings = {
         "level": "high" if (numbers.row(measure="var_99")["rank"] or 0) >= HIGH_RANK else "not high",
@@ -54,6 +55,8 @@ def compute(context: Context) -> Chapter:
         "judged_by": judged_by,
         **{f"last_{name}": var for name, var in last_var.items()},
         "exceptions_to_next_zone": exceptions_to_next_zone(backtest),
+        "place_among_models": place_among(today["var_99"], others),
+        "price_fall_10d": price_fall(today["var_99_10d"]),
         "ranked_from": forecasts.dates[0],
         "fit_days": len(context.market.returns[forecasts.models["headline"].periods[-1].fit_window]),
     }
@@ -63,9 +66,8 @@ def compute(context: Context) -> Chapter:
         undefined=UNDEFINED,
         tables={
             "headline": numbers,
-            "other_models": other_models(forecasts),
+            "other_models": others,
             "attention": table({"concern": concerns}, key="concern", export=False),
-            "recent_days": recent_days(context),
         },
     )
 
@@ -75,9 +77,13 @@ def _numbers_at(context: Context, day: int) -> dict[str, float]:
     return headline_numbers(context.market, day, period.fit_at, context.study, context.workshop)
 
 
+def price_fall(loss: float) -> float:
+    """The share of the price that is lost when the log return is minus `loss`."""
+    return -float(np.expm1(-loss))
+
+
 def in_money(loss: float, report: ReportSettings) -> float:
-    """What a long position loses when the log return is minus `loss`."""
-    return -float(np.expm1(-loss)) * (report.position or np.nan)
+    return price_fall(loss) * (report.position or np.nan)
 
 
 def var_for_last_day(context: Context, recomputed: dict[str, float]) -> tuple[str, dict[str, float]]:
@@ -157,20 +163,6 @@ def other_models(forecasts: Forecasts) -> Table:
     return table_of_rows(sorted(rows, key=lambda row: row["var_99"]), key="model")
 
 
-def recent_days(context: Context) -> Table:
-    """The last returns with the VaR for each, then the day that is forecast."""
-    market, forecasts = context.market, context.forecasts
-    var = np.concatenate([np.full(forecasts.first + 1, np.nan), forecasts.models["headline"].var["var_99"]])
-    realized = np.append(market.returns, np.nan)
-    columns = {
-        "date": np.append(market.dates, forecasts.target_dates[-1]),
-        "realized": realized,
-        "var_99": var,
-        "exception": realized < -var,
-    }
-    return table(
-        {name: column[-RECENT_DAYS - 1 :] for name, column in columns.items()},
-        key="date",
-        undefined={"realized": "the day is still to come", "var_99": "too little history for a forecast of that day"},
-        export=False,
-    )
+def place_among(var_99: float, others: Table) -> str:
+    lowest, highest = others["var_99"][0] - LAST_DIGIT, others["var_99"][-1] + LAST_DIGIT
+    return "above" if var_99 > highest else "below" if var_99 < lowest else "within"

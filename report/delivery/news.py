@@ -60,7 +60,7 @@ def _day_events(date: datetime.date, last_day: str, limit: str) -> set[Event]:
 def _missed_events(results: Results, shelf: Shelf, after: datetime.date) -> set[Event]:
     """From each day's own edition, or where it has none from the forecasts as recomputed."""
     events: set[Event] = set()
-    for row in results.chapters["summary"].tables["recent_days"].rows:
+    for row in results.chapters["recent_days"].tables["recent_days"].rows:
         if not after < (date := datetime.date.fromisoformat(row["date"])) < results.date:
             continue
         if edition := shelf.on(date):

@@ -20,7 +20,7 @@ from report.version import package_digest
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in string.punctuation}
 _FILTERS = (
     *(formats.number, formats.percent, formats.plain, formats.level, formats.p_value, formats.money),
-    *(formats.day, formats.long_day, formats.counted, formats.listing),
+    *(formats.day, formats.long_day, formats.month, formats.spelt, formats.counted, formats.listing),
 )
 
 

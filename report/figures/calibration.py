@@ -5,16 +5,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from analysis.results import Chapter, Results
+from analysis.results import Chapter, Results, Table
 from report.figures import kit
-from report.figures.kit import canvas, label_lines, model_colour, percent_axis, value_axis
-
-# The forecasts of the chance of a large loss that are not models of the whole distribution.
-OTHERS = {"logistic": ("Logistic", kit.PALETTE[-1]), "base_rate": ("Base rate", kit.PALETTE[-2])}
+from report.figures.kit import canvas, model_colour, percent_axis, value_axis
 
 
 def diagrams(results: Results) -> Figure:
-    figure, (left, right) = canvas(2.6, (5, 6), right=1.05, bottom=0.42, gap=0.6)
+    figure, (left, right) = canvas(2.8, (5, 6), right=0.15, bottom=0.42, gap=0.6)
     _reliability(left, results.chapters["calibration"])
     _murphy(right, results)
     return figure
@@ -33,22 +30,29 @@ def _reliability(axes: Axes, chapter: Chapter) -> None:
 
 
 def _murphy(axes: Axes, results: Results) -> None:
-    scores, labels = results.chapters["calibration"].tables["murphy"], []
+    """The headline against the base rate. The curves lie too close together to name each of the others."""
+    scores = results.chapters["calibration"].tables["murphy"]
+    blue, top = model_colour(results, "headline"), 1.18 * max(scores["elementary_score"])
+    styles = {"headline": (blue, 1.7, "-", 4), "base_rate": (kit.INK, 1.1, "--", 3)}
     for model in dict.fromkeys(scores["model"]):
         curve = scores.where(model=model)
-        label, colour = OTHERS.get(model) or (results.models[model], model_colour(results, model))
-        style = {"headline": (1.6, "-", 4), "base_rate": (1.2, "--", 3)}.get(model, (0.6, "-", 2))
-        axes.plot(
-            curve["cost_ratio"], curve["elementary_score"], color=colour, lw=style[0], ls=style[1], zorder=style[2]
-        )
-        labels.append((sum(curve["elementary_score"]), label, colour))
-    axes.set(xscale="log", ylim=(0, None), title="Murphy: score of alarms (lower is better)")
+        colour, width, dashes, layer = styles.get(model, (kit.GREY, 0.4, "-", 2))
+        axes.plot(curve["cost_ratio"], curve["elementary_score"], color=colour, lw=width, ls=dashes, zorder=layer)
+    _name_peak(axes, scores.where(model="base_rate"), "Base rate", kit.INK, 0.95 * top)
+    _name_peak(axes, scores.where(model="headline"), "Headline", blue, 0.5 * top)
+    axes.set(xscale="log", ylim=(0, top), title="Murphy: score of alarms (lower is better)")
     axes.set_xlabel("Cost of a miss, in false alarms")
     axes.set_xticks([1, 2, 5, 10, 20, 50, 100], ["1", "2", "5", "10", "20", "50", "100"])
     axes.xaxis.set_minor_locator(NullLocator())
     value_axis(axes)
-    # The curves meet at the right edge, so the labels stand in the order of the areas under them.
-    label_lines(axes, [(rank * 1e-9, label, colour) for rank, (_, label, colour) in enumerate(sorted(labels))])
+
+
+def _name_peak(axes: Axes, curve: Table, name: str, colour: str, height: float) -> None:
+    """A name above or below the curve's highest point, with a leader to it."""
+    score, ratio = max(zip(curve["elementary_score"], curve["cost_ratio"], strict=True))
+    axes.plot([ratio, ratio], [score, height], color=colour, linewidth=0.5)
+    side, shift = ("left", 3) if ratio < 30 else ("right", -3)
+    axes.annotate(name, (ratio, height), (shift, 0), textcoords="offset points", color=colour, ha=side, va="center")
 
 
 FIGURES = {"calibration-diagrams": diagrams}

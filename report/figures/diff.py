@@ -17,7 +17,7 @@ def _table(results: Results, name: str) -> Table:
 
 
 def _overlaid(old: Table, new: Table, column: str, y_axis: Callable[[Axes], None]) -> Figure:
-    figure, (whole, recent) = canvas(1.85, columns=(3, 2), left=0.52, right=0.4, gap=0.6)
+    figure, (whole, recent) = canvas(2.1, columns=(3, 2), left=0.52, right=0.5, gap=0.6)
     since = max(days(each["date"][-LAST_DAYS:])[0] for each in (old, new))
     labels = []
     for table, name, colour, width in ((old, "Old", ORANGE, 2.2), (new, "New", BLUE, 0.8)):

@@ -13,7 +13,7 @@ from report.figures.kit import canvas, date_axis, days, label_lines, numbers, pe
 def returns_against_var(results: Results) -> Figure:
     tables = results.chapters["exceptions"].tables
     lines, exceptions = tables["returns_against_var"], tables["exceptions"]
-    figure, (axes,) = canvas(2.6, right=0.75)
+    figure, (axes,) = canvas(2.9, right=0.8)
     dates, var, es = days(lines["date"]), -numbers(lines["var_99"]), -numbers(lines["es_975"])
     axes.plot(dates, lines["realized"], color=kit.GREY, linewidth=0.4)
     axes.plot(dates, es, color=kit.ORANGE, linewidth=2.2, alpha=0.4)
@@ -29,7 +29,7 @@ def returns_against_var(results: Results) -> Figure:
 def monitors(results: Results) -> Figure:
     chapter = results.chapters["exceptions"]
     rolling = "rolling_exceptions" in chapter.tables
-    figure, axes = canvas(1.75, (3, 2) if rolling else 1, right=0.45, gap=0.95)
+    figure, axes = canvas(2.1, (5, 4) if rolling else 1, right=0.45, gap=0.95)
     if rolling:
         _rolling_count(axes[0], chapter)
     _e_process(axes[-1], chapter)
@@ -61,7 +61,7 @@ def _e_process(axes: Axes, chapter: Chapter) -> None:
     axes.yaxis.set_major_locator(LogLocator(numticks=5))
     axes.yaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(FuncFormatter(lambda at, _: formats.plain(at) if at < 1e5 else f"{at:.0e}"))
-    date_axis(axes, most=4)
+    date_axis(axes, most=3)
     label_lines(axes, [(alert, "Alert", kit.RED)])
 
 

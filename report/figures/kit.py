@@ -7,6 +7,8 @@ from typing import Any, Literal
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -25,6 +27,7 @@ FONT_SIZE = 8.5
 INK, GREY, LIGHT = "#1f2933", "#7b8794", "#dfe3e8"
 BLUE, SKY, GREEN, ORANGE, RED, PURPLE = "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7"
 PALETTE = (BLUE, GREY, ORANGE, INK, GREEN, SKY, PURPLE, RED, "#882255", "#999933")
+BRIGHTEST_TEXT = 0.17  # the relative luminance that still has a contrast of 4.5 to 1 on white
 ZONE_TINTS = {"green": "#e3f3ed", "amber": "#fcf0d5", "red": "#f9e1d2"}
 
 _STYLE: dict[Any, Any] = {
@@ -44,6 +47,7 @@ _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.titlesize": FONT_SIZE,
     "axes.titlelocation": "left",
+    "axes.titlepad": 7,
     "axes.titley": 1.0,  # a fixed place saves measuring everything around the title
     "axes.xmargin": 0.01,
     "grid.color": LIGHT,
@@ -82,9 +86,10 @@ def canvas(
     width: float = WIDTH,
     left: float = 0.42,
     right: float = 0.1,
-    top: float = 0.24,
+    top: float = 0.26,
     bottom: float = 0.26,
     gap: float = 0.55,
+    row_gap: float = 0.6,
 ) -> tuple[Figure, list[Axes]]:
     """A figure and its axes, row by row. Lengths are inches; `columns` and `rows` are counts or relative sizes.
 
@@ -92,7 +97,7 @@ def canvas(
     """
     figure = Figure(figsize=(width, height))
     across = _spans(columns, left, width - right, gap)
-    down = _spans(rows, top, height - bottom, gap)
+    down = _spans(rows, top, height - bottom, row_gap)
     boxes = [(x / width, 1 - (y + h) / height, w / width, h / height) for y, h in down for x, w in across]
     return figure, [figure.add_axes(box) for box in boxes]
 
@@ -132,8 +137,7 @@ def date_axis(axes: Axes, most: int = 8) -> None:
 
 
 def _date_label(tick: datetime.date, unit: str) -> str:
-    number, month, year = formats.day(tick).split()
-    return {"D": f"{number} {month}", "M": f"{month} {year}", "Y": year}[unit]
+    return {"D": formats.day(tick).rpartition(" ")[0], "M": formats.month(tick), "Y": str(tick.year)}[unit]
 
 
 def value_axis(axes: Axes, which: Literal["x", "y"] = "y", *, scale: float = 1, unit: str = "", most: int = 5) -> None:
@@ -148,15 +152,39 @@ def percent_axis(axes: Axes, which: Literal["x", "y"] = "y", *, most: int = 5) -
     value_axis(axes, which, scale=100, unit="%", most=most)
 
 
+def legible(colour: str) -> str:
+    """The same hue, darkened if it is too pale to read as text."""
+    linear = np.array(to_rgb(colour)) ** 2.2
+    luminance = linear @ (0.2126, 0.7152, 0.0722)
+    if luminance <= BRIGHTEST_TEXT:
+        return colour
+    return to_hex(tuple((linear * BRIGHTEST_TEXT / luminance) ** (1 / 2.2)))
+
+
+def _spread(wanted: Floats, line: float) -> Floats:
+    """Rising heights between 0 and 1, each at least a line above the last and near where it is wanted."""
+    offsets = line * np.arange(len(wanted))
+    up, down = np.maximum.accumulate(wanted - offsets), np.minimum.accumulate((wanted - offsets)[::-1])[::-1]
+    return np.asarray(np.clip((up + down) / 2, 0, 1 - offsets[-1]) + offsets)
+
+
 def label_lines(axes: Axes, labels: Sequence[tuple[float, str, str]]) -> None:
-    """Write (y, text, colour) beside the right edge, moved apart where they would touch. Call it last."""
-    line = 1.15 * FONT_SIZE / 72 * axes.figure.dpi / axes.bbox.height
+    """Write (y, text, colour) beside the right edge. Call it last.
+
+    Labels that would touch are moved apart. If that takes one away from its line, leaders join them all.
+    """
+    if not labels:
+        return
+    across, up = (axes.figure.dpi / 72 / length for length in axes.bbox.size)  # one point, as a share of the axes
     axes.get_ylim()  # settles the limits, which the transform below depends on
-    to_axes = axes.transData + axes.transAxes.inverted()
-    x = axes.get_xlim()[1]
-    placed = sorted((float(np.clip(to_axes.transform((x, y))[1], 0, 1)), text, colour) for y, text, colour in labels)
-    offsets = line * np.arange(len(placed))
-    heights = np.maximum.accumulate(np.array([each[0] for each in placed]) - offsets)
-    heights = np.minimum(heights, 1 - line * (len(placed) - 1)) + offsets
-    for height, (_, text, colour) in zip(heights, placed, strict=True):
-        axes.text(1.01, height, text, color=colour, va="center", transform=axes.transAxes)
+    to_axes, edge = axes.transData + axes.transAxes.inverted(), axes.get_xlim()[1]
+    ends, texts, colours = zip(*sorted(labels), strict=True)
+    wanted = np.clip(to_axes.transform([(edge, y) for y in ends])[:, 1], 0, 1)
+    heights, x = _spread(wanted, 1.15 * FONT_SIZE * up), 1 + 3 * across
+    if np.abs(heights - wanted).max() > 0.7 * FONT_SIZE * up:
+        x = 1 + 13 * across
+        leaders = [[(1, end), (x - 2 * across, height)] for end, height in zip(wanted, heights, strict=True)]
+        lines = LineCollection(leaders, colors=colours, linewidths=0.5, transform=axes.transAxes, clip_on=False)
+        axes.add_collection(lines, autolim=False)
+    for height, text, colour in zip(heights, texts, colours, strict=True):
+        axes.text(x, height, text, color=legible(colour), va="center", transform=axes.transAxes)

@@ -10,7 +10,7 @@ from report.figures.kit import canvas, date_axis, days, label_lines, model_colou
 def cumulative_gain(results: Results) -> Figure:
     chapter = results.chapters["league"]
     paths, benchmark = chapter.tables["cumulative_gain"], str(chapter.values["benchmark"])
-    figure, (axes,) = canvas(2.3, right=1.5)
+    figure, (axes,) = canvas(3.0, right=1.55)
     axes.axhline(0, color=model_colour(results, benchmark), linewidth=0.8)
     labels = [(0.0, results.models[benchmark], model_colour(results, benchmark))]
     for model in dict.fromkeys(paths["model"]):

@@ -1,7 +1,6 @@
 """Charts of the two networks."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,23 +30,17 @@ QUESTIONS = {
     "horizons": [("latest", 1, "1 day", "-"), ("latest", 5, "5 days", "--"), ("latest", 10, "10 days", ":")],
 }
 LEVEL_TICKS = (0.01, 0.5, 0.99)
-_COMPACT_LEGEND: dict[str, Any] = {
-    "frameon": True,  # hides the grid behind it
-    "framealpha": 1,
-    "edgecolor": "none",
-    "borderpad": 0.1,
-    "borderaxespad": 0.1,
-    "labelspacing": 0.15,
-}
 
 
 def _table(results: Results, name: str) -> Table:
     return results.chapters["network"].tables[f"network_{name}"]
 
 
-def fan(results: Results) -> Figure:
+def fan(results: Results) -> Figure | None:
+    if "network_fan" not in results.chapters["network"].tables:
+        return None
     bands, colour = _table(results, "fan"), model_colour(results, "quantile_net")
-    figure, (axes,) = canvas(2.0, right=1.05)
+    figure, (axes,) = canvas(2.6, right=1.25)
     when = days(bands["target_date"])
     for low, high in (("quantile_1", "quantile_99"), ("quantile_10", "quantile_90")):
         axes.fill_between(when, bands[low], bands[high], color=colour, alpha=0.22, linewidth=0)
@@ -56,7 +49,7 @@ def fan(results: Results) -> Figure:
     axes.plot(when, bands["cluster_net_quantile_1"], color=recipe, linewidth=0.8)
     axes.set_title("Log return")
     date_axis(axes)
-    percent_axis(axes)
+    percent_axis(axes, most=7)
     edges = [(bands[f"quantile_{level}"][-1], f"{level}%", colour) for level in (1, 10, 90, 99)]
     label_lines(axes, [*edges, (bands["cluster_net_quantile_1"][-1], "Cluster network, 1%", recipe)])
     return figure
@@ -87,7 +80,7 @@ def _next_returns(axes: Axes, clusters: Table, colour: str) -> None:
 
 def clusters(results: Results) -> Figure:
     found = _table(results, "clusters")
-    figure, (inputs, outcomes) = canvas(1.85, (2, 3), left=0.7, gap=0.3)
+    figure, (inputs, outcomes) = canvas(2.1, (2, 3), left=0.7, gap=0.3)
     _mean_returns(inputs, found)
     _next_returns(outcomes, found, model_colour(results, "cluster_net"))
     for axes in (inputs, outcomes):
@@ -101,23 +94,30 @@ def _log_odds(levels: Sequence[float]) -> list[float]:
     return [float(np.log(level / (1 - level))) for level in levels]
 
 
-def _question(axes: Axes, curves: Table, question: str, colour: str) -> None:
+def _question(axes: Axes, curves: Table, question: str, colour: str) -> list[tuple[float, str, str]]:
+    """Draws one panel, and gives the labels of its lines."""
+    labels = []
     for inputs, horizon, label, style in QUESTIONS[question]:
         curve = curves.where(inputs=inputs, horizon=horizon)
-        axes.plot(_log_odds(curve["level"]), curve["quantile"], style, color=colour, label=label)
+        axes.plot(_log_odds(curve["level"]), curve["quantile"], style, color=colour)
+        labels.append((curve["quantile"][-1], label, colour))
     axes.set_xticks(_log_odds(LEVEL_TICKS), [formats.level(level) for level in LEVEL_TICKS])
     percent_axis(axes, most=6)
+    return labels
 
 
 def answers(results: Results) -> Figure:
-    figure, panels = canvas(3.3, len(QUESTIONS), len(MODELS), gap=0.5)
+    figure, panels = canvas(3.9, len(QUESTIONS), len(MODELS), right=0.64, gap=1.06)
     top, bottom = panels[: len(QUESTIONS)], panels[len(QUESTIONS) :]
+    labels = {}
     for question, *column in zip(QUESTIONS, top, bottom, strict=True):
         column[1].sharey(column[0])
         for model, axes in zip(MODELS, column, strict=True):
-            _question(axes, _table(results, "curves").where(model=model), question, model_colour(results, model))
+            curves = _table(results, "curves").where(model=model)
+            labels[axes] = _question(axes, curves, question, model_colour(results, model))
             axes.set_title(f"{results.models[model]}: {question}")
-        column[0].legend(loc="upper left", fontsize=7.5, **_COMPACT_LEGEND)
+    for axes, ends in labels.items():
+        label_lines(axes, ends)
     return figure
 
 

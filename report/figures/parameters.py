@@ -16,7 +16,7 @@ PANELS: dict[str, list[Line]] = {
         ("gjr_t", "gamma", "GJR-t, falls", "-"),
     ],
     "Degrees of freedom (fewer: heavier tails)": [("garch_t", "nu", "GARCH-t", "--"), ("gjr_t", "nu", "GJR-t", "-")],
-    "Width of the headline model's tail": [
+    "Width of the headline model’s tail": [
         ("headline", "width", "Closes only", "--"),
         ("headline", "implied_width", "With implied", "-"),
     ],
@@ -25,19 +25,15 @@ PANELS: dict[str, list[Line]] = {
 MOST_DEGREES = 30
 
 
-def parameters(results: Results) -> Figure:
+def parameters(results: Results) -> Figure | None:
+    if results.chapters["parameters"].values["refits"] == 1:
+        return None
     fitted = results.chapters["parameters"].tables["parameters"]
-    figure, panels = canvas(3.3, (1, 1), 2, right=0.85, gap=0.55)
-    for index, (axes, (title, lines)) in enumerate(zip(panels, PANELS.items(), strict=True)):
-        _leave_room_for_labels(axes, index % 2)
+    figure, panels = canvas(3.7, 2, 2, right=0.95, gap=1.15)
+    for axes, (title, lines) in zip(panels, PANELS.items(), strict=True):
         axes.set_title(title)
         _draw(axes, results, fitted, lines)
     return figure
-
-
-def _leave_room_for_labels(axes: Axes, column: int) -> None:
-    box = axes.get_position()
-    axes.set_position((box.x0 + 0.045 * column, box.y0, box.width - 0.045, box.height))
 
 
 def _draw(axes: Axes, results: Results, fitted: Table, lines: list[Line]) -> None:

@@ -13,20 +13,20 @@ FLOOR = 0.3  # days: the foot of the logarithmic axis
 
 def history(results: Results) -> Figure:
     tables = results.chapters["returns"].tables
-    figure, (closes, returns) = canvas(1.75, 2, left=0.55)
+    figure, (closes, returns) = canvas(3.8, rows=2, left=0.55)
     closes.plot(days(tables["01_prices"]["date"]), tables["01_prices"]["close"], color=INK, linewidth=0.7)
     closes.set_title("Close")
-    value_axis(closes, most=4)
+    value_axis(closes)
     returns.plot(days(tables["02_returns"]["date"]), tables["02_returns"]["return"], color=BLUE, linewidth=0.4)
     returns.set_title("Daily log return")
     percent_axis(returns)
     for axes in (closes, returns):
-        date_axis(axes, most=5)
+        date_axis(axes)
     return figure
 
 
 def shape(results: Results) -> Figure:
-    figure, (tails, memory) = canvas(1.95, 2, left=0.55, bottom=0.42)
+    figure, (tails, memory) = canvas(2.3, 2, left=0.55, bottom=0.42)
     _tails(tails, results.chapters["returns"])
     _memory(memory, results.chapters["returns"])
     return figure

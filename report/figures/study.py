@@ -25,20 +25,21 @@ def _table(results: Results, name: str) -> Table:
 def split(results: Results) -> Figure:
     rows = _table(results, "03_dataset")
     dates, losses = days(rows["date"]), numbers(rows["large_loss"]) == 1
-    figure, (axes,) = canvas(1.7)
+    figure, (axes,) = canvas(2.0)
     axes.plot(dates, rows["mean_21"], color=BLUE, linewidth=0.9)
     top = 1.3 * max(rows["mean_21"])
     rug = np.tile([-0.1 * top, -0.02 * top, np.nan], losses.sum())
     axes.plot(dates[losses].repeat(3), rug, color=RED, linewidth=0.4)
     for part in _table(results, "04_split_summary").rows:
         first, last = days([part["from"], part["to"]])
-        axes.text((first + last) / 2, 0.97 * top, SPLITS[part["split"]], ha="center", va="top")
+        axes.text((first + last) / 2, 0.96 * top, SPLITS[part["split"]], ha="center", va="top")
         if part["split"] == "validation":
             axes.axvspan(first, last, color=LIGHT, alpha=0.6, linewidth=0)
     axes.set_ylim(-0.12 * top, top)
     axes.set_title("21-day mean absolute return, and below it a mark for each large loss")
     kit.date_axis(axes, most=6)
-    kit.percent_axis(axes, most=4)
+    kit.percent_axis(axes, most=6)
+    axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick < 0.85 * top])  # no grid line through the names
     return figure
 
 
@@ -61,7 +62,7 @@ def inference(results: Results) -> Figure | None:
         return None
     terms = {name: column[1:] for name, column in _table(results, "05_inference_coefficients").columns.items()}
     places = np.arange(len(terms["label"]), dtype=float)
-    figure, (axes,) = canvas(1.35, left=1.0)
+    figure, (axes,) = canvas(1.7, left=1.0)
     _intervals(axes, places + 0.25, numbers(terms["low"]), numbers(terms["high"]), GREY, 0.8)
     _intervals(axes, places, numbers(terms["block_low"]), numbers(terms["block_high"]), BLUE, 2)
     axes.plot(numbers(terms["coefficient"]), places, "o", color=INK, markersize=4.5)
@@ -80,7 +81,7 @@ def _by_model(axes: Axes, models: Table, values: Floats, colour: str, marker: st
 
 
 def prediction(results: Results) -> Figure:
-    figure, (axes,) = canvas(1.85, right=0.75)
+    figure, (axes,) = canvas(2.2, right=0.75)
     labels = []
     for part, colour, marker in (("train", GREY, "s"), ("validation", BLUE, "o")):
         scores = _table(results, "06b_prediction_scores").where(split=part)
@@ -96,7 +97,7 @@ def prediction(results: Results) -> Figure:
 
 def bias_variance(results: Results) -> Figure:
     table = _table(results, "07_bias_variance")
-    figure, panels = canvas(2.0, 2, right=0.65, bottom=0.42, gap=0.2)
+    figure, panels = canvas(2.3, 2, right=0.7, bottom=0.42, gap=0.2)
     parts = (("bias_squared", "Bias²", BLUE, "o"), ("variance", "Variance", RED, "s"))
     for axes, size in zip(panels, sorted(set(table["size"])), strict=True):
         models, labels = table.where(size=size), []
@@ -115,7 +116,7 @@ def bias_variance(results: Results) -> Figure:
 
 
 def costs(results: Results) -> Figure:
-    figure, (axes,) = canvas(2.0, left=0.5, right=0.75, bottom=0.42)
+    figure, (axes,) = canvas(2.3, left=0.5, right=0.75, bottom=0.42)
     labels = []
     for best in _table(results, "08b_chosen_thresholds").rows:
         curve = _table(results, "08_thresholds_validation").where(cost_ratio=best["cost_ratio"])
@@ -146,7 +147,7 @@ def _estimates(axes: Axes, table: Table, name: str, lowest: float = -np.inf) -> 
 
 def scores_on_test(results: Results) -> Figure:
     scores, rules = _table(results, "09_test_scores"), _table(results, "09b_test_confusion")
-    figure, (skills, savings) = canvas(0.5 + 0.16 * max(len(scores["label"]), 5), 2, left=0.65, gap=1.1)
+    figure, (skills, savings) = canvas(0.55 + 0.19 * max(len(scores["label"]), 5), 2, left=0.65, gap=1.1)
     _estimates(skills, scores, "skill", LOWEST_SKILL)
     _name_rows(skills, scores["label"], "Skill over the base rate")
     kit.percent_axis(skills, "x", most=4)

@@ -12,12 +12,12 @@ def below_peak(results: Results) -> Figure | None:
     if "drawdowns" not in tables:
         return None
     line, falls = tables["below_peak"], tables["drawdowns"]
-    figure, (axes,) = canvas(1.3)
+    figure, (axes,) = canvas(2.0)
     axes.plot(days(line["date"]), -numbers(line["depth"]), color=kit.BLUE, linewidth=0.7)
     axes.plot(days(falls["trough"]), -numbers(falls["depth"]), "o", color=kit.RED)
     axes.set_title("Close against its highest so far")
     date_axis(axes)
-    percent_axis(axes, most=4)
+    percent_axis(axes, most=5)
     return figure
 
 

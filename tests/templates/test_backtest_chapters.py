@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 import pytest
-from pypdf import PdfReader
 from msgspec.structs import replace
+from pypdf import PdfReader
 
 from analysis.context import Context
 from analysis.inputs import Prices
+from report.figures.calibration import diagrams
 from report.figures.export import draw_chapter
 from tests.support.documents import altered, preview, results_of, text_of
 from tests.support.markets import inputs_of, weekdays
@@ -24,7 +25,7 @@ BRANCHES = {
     ("exceptions", "monitor"): {"quiet": "has stayed below that level", "alert": "has raised an alert"},
     ("exceptions", "coverage"): {
         "not rejected": "rate of 1% is not rejected",
-        "too many exceptions": "too many exceptions",
+        "too many exceptions": "the tests find too many exceptions",
         "too few exceptions": "too few exceptions",
     },
     ("exceptions", "independence"): {"rejected": "next is **rejected**", "not rejected": "next is not rejected"},
@@ -36,7 +37,7 @@ BRANCHES = {
     ("league", "headline_against_benchmark"): {
         "lower loss": "scored better",
         "higher loss": "scored worse",
-        "cannot be told apart": "the two cannot be told apart",
+        "cannot be told apart": "cannot be told apart from the benchmark",
         "not tested": "more than chance is not tested",
     },
     ("league", "headline_against_base_rate"): {
@@ -61,9 +62,9 @@ BRANCHES = {
         "not tested": "is not tested",
     },
     ("worst_days", "worst_day"): {
-        "beyond the VaR": "%: beyond the headline",
-        "within the VaR": "%: within the headline",
-        "before the forecasts": "too early in the window",
+        "beyond the VaR": "%, beyond the headline",
+        "within the VaR": "%, within the headline",
+        "before the forecasts": None,
         "no loss": "No day in this window had a loss",
     },
     ("issued", "record"): {
@@ -71,7 +72,8 @@ BRANCHES = {
         "none scored yet": "No issued forecast has an outcome",
         "none issued yet": "no record to score yet",
     },
-    ("issued", "zone"): {zone: f"in the {zone} zone" for zone in ("green", "amber", "red")},
+    ("issued", "zone"): {"none": "A traffic light needs 70 days"}
+    | {zone: f"in the {zone} zone" for zone in ("green", "amber", "red")},
     ("issued", "recomputed"): {
         "the same": "within half a basis point",
         "differs": "differs from the printed one",
@@ -103,7 +105,12 @@ def test_every_finding_has_its_branches_listed():
         (1, [], ["Not in this edition: testing the forecasts needs 70 scored days", "No day with a forecast had"], 1),
         (99, [5], ["no rolling count yet", "leaves it in 157 trading days", "Testing the differences needs 250"], 4),
         (300, [], ["had 0 exceptions", "The last close is the window’s high", "0 of the 300 scored days"], 4),
-        (300, range(300), ["had 250 exceptions", "over 10,000", "not yet", "below the window’s high"], 4),
+        (
+            300,
+            range(300),
+            ["had 250 exceptions", "over 10,000", "not yet", "may not be over", "below the window’s high"],
+            4,
+        ),
     ],
 )
 def test_short_and_extreme_histories_are_worded_and_drawn(days, on, words, charts):
@@ -127,9 +134,57 @@ def test_a_new_model_appears_in_every_table_and_chart_even_off_the_scale():
     text = text_of(whole)
     assert text.count("| Newcomer |") == 5
     assert "Newcomer fell below it" in text
-    for name in ("league", "calibration"):
-        (chart,) = draw_chapter(whole, name).values()
-        assert "Newcomer" in chart
+    assert "Newcomer" in draw_chapter(whole, "league")["cumulative-gain"]
+    murphy = whole.chapters["calibration"].tables["murphy"].where(model="new")["elementary_score"]
+    assert murphy in [list(line.get_ydata()) for line in diagrams(whole).axes[1].lines]
+
+
+def test_the_opening_names_every_fault_of_the_whole_history_or_none():
+    sound = {"coverage": "not rejected", "independence": "not rejected", "shortfall": "not rejected"}
+    faulty = {"coverage": "too few exceptions", "independence": "rejected", "shortfall": "understated"}
+    assert "the tests find" not in text_of(altered(results("exceptions"), "exceptions", findings=sound))
+    assert "find too few exceptions, exceptions that were not independent and an ES that was too low." in text_of(
+        altered(results("exceptions"), "exceptions", findings=faulty)
+    )
+
+
+@pytest.mark.parametrize(
+    ("days", "losses", "words"),
+    [
+        (1, [], ["no exception on the one day scored so far. A traffic light needs", "On the one day that both"]),
+        (69, [98], ["had 1 exception in the 69 days scored so far.", "On the 69 days that both"]),
+        (70, [], ["had no exception in the last 70 days scored, which is in the green zone"]),
+    ],
+)
+def test_the_record_as_issued_has_a_zone_only_with_enough_days(days, losses, words):
+    realized = with_losses(100, losses)
+    issued = issued_on(scored_context(realized=realized), range(100 - days, 100))
+    text = text_of(results_of(scored_context(realized=realized, issued=issued), "issued"))
+    assert [each for each in words if each not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("days", "beyond", "early", "words"),
+    [
+        (6, 5, 5, ["on five of the six worst days that had a forecast", "Five of the six worst days came before it"]),
+        (6, 6, 6, ["on each of the six worst days", "All the worst days came before it"]),
+        (6, 0, 0, ["on none of the six worst days"]),
+        (1, 1, 0, ["Only one day with a forecast had a loss, which went beyond"]),
+        (1, 0, 0, ["Only one day with a forecast had a loss, which stayed within"]),
+    ],
+)
+def test_the_worst_days_are_counted_in_words(days, beyond, early, words):
+    values = {"worst_scored_days": days, "worst_scored_days_exceeded": beyond, "worst_days_without_forecast": early}
+    text = text_of(altered(results("worst_days"), "worst_days", values=values))
+    assert [each for each in words if each not in text] == []
+
+
+def test_drawdowns_that_had_no_forecast_get_no_columns_of_dashes():
+    falls = results("worst_days").chapters["worst_days"].tables["drawdowns"]
+    for expected in (None, 1.5):
+        changed = replace(falls, columns=falls.columns | {"expected": [expected] * len(falls.rows)})
+        text = text_of(altered(results("worst_days"), "worst_days", tables={"drawdowns": changed}))
+        assert ("At peak" in text) == bool(expected)
 
 
 @pytest.mark.parametrize(

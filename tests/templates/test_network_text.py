@@ -1,5 +1,7 @@
 import pytest
+from msgspec.structs import replace
 
+from report.figures.export import draw_chapter
 from report.formats import percent
 from tests.support.documents import altered, text_of
 from tests.support.networks import network_results, own_context, panel_context, shortest_context
@@ -12,20 +14,22 @@ def text(context=own_context, **changes):
 @pytest.mark.parametrize(
     ("finding", "words"),
     [
-        ("lower loss", "Over 299 days, the quantile network had a lower pinball loss than the published recipe."),
-        ("higher loss", "had a higher pinball loss than the published recipe."),
-        ("cannot be told apart", "the quantile network cannot be told apart from the published recipe."),
-        ("not tested", "cannot be compared on this series' 299 scored days."),
+        ("lower loss", "Over 299 days, the quantile network had a lower pinball loss than the cluster network."),
+        ("higher loss", "had a higher pinball loss than the cluster network."),
+        ("cannot be told apart", "the quantile network cannot be told apart from the cluster network."),
+        ("not tested", "too little to compare them on."),
     ],
 )
 def test_the_opening_follows_the_test_between_the_networks(finding, words):
     assert words in text(findings={"series_contest": finding})
 
 
-@pytest.mark.parametrize(("count", "word"), list(enumerate(["none", "one", "two", "all three"])))
-def test_the_opening_counts_the_claims_that_hold(count, word):
+@pytest.mark.parametrize(
+    ("count", "word"), list(enumerate(["none in full", "one in full", "two in full", "all three"]))
+)
+def test_the_claims_that_hold_are_counted(count, word):
     words = text(values={"quantile_net_claims_held": count, "cluster_net_claims_held": 2})
-    assert f"the quantile network bears out {word}, and the recipe bears out two." in words
+    assert f"The quantile network bears out {word}, and the cluster network two in full." in words
 
 
 @pytest.mark.parametrize(
@@ -43,9 +47,9 @@ def test_the_panel_study_follows_the_test_against_ewma(finding, words):
 
 def test_the_panel_is_mentioned_only_where_there_is_one():
     assert "panel" not in text().lower()
-    assert "this series' latest networks" in text()
+    assert "this series’ latest networks" in text()
     assert "on 3 assets pooled" in text(panel_context)
-    assert "the panel's pooled networks" in text(panel_context)
+    assert "the panel’s pooled networks" in text(panel_context)
 
 
 def test_sampled_rows_and_unused_assets_are_declared():
@@ -79,6 +83,15 @@ def test_each_claim_gets_each_network_s_own_verdict(claim):
     assert (cells[2], cells[4][:12]) == ("Does not hold", "Mostly holds")
 
 
+@pytest.mark.parametrize("lowest", [-0.01, 0.01])
+def test_a_negative_var_of_one_seed_is_explained(lowest):
+    risks = network_results(own_context).chapters["network"].tables["network_risks"]
+    risks = replace(risks, columns=risks.columns | {"lowest_var_99": [lowest] * 2})
+    assert ("network (a negative VaR is a gain). Seeds" in text(tables={"network_risks": risks})) == (lowest < 0)
+
+
 def test_the_shortest_history_prints_no_scores():
-    assert "this series' 1 scored day." in text(shortest_context)
+    assert "too little to compare them on." in text(shortest_context)
+    assert "forecast for each day" not in text(shortest_context)
+    assert "network-fan" not in draw_chapter(network_results(shortest_context), "network")
     assert "Skill" not in text(shortest_context)

@@ -1,23 +1,26 @@
 """Each thing that page one can say, reached through the numbers that should make it say so."""
 
 import math
+import re
 from datetime import date
 
 import pytest
 from msgspec.structs import replace
 
+from analysis.chapters.summary import place_among
 from analysis.context import Context
 from analysis.inputs import Issued, Prices, Source
 from analysis.settings import ReportSettings, Settings
 from analysis.tables import table
 from report.building.workshop import CachingWorkshop
 from report.document.compose import compose
+from report.document.model import Chart, Notice
 from tests.support.documents import altered, results_of, words_of
 from tests.support.markets import inputs_of, invented_market, real_prices
 
 PRICES, IMPLIED = invented_market(1300)
 WORKSHOP = CachingWorkshop(None)
-NEEDED = ("summary", "exceptions", "data_checks", "network", "method")
+NEEDED = ("summary", "exceptions", "data_checks", "network", "method", "worst_days", "recent_days")
 
 
 def results(prices=PRICES, *, last_return=None, **fields):
@@ -32,7 +35,7 @@ def page(found):
 
 
 def issued(var_99=0.03, var_975=0.02, var_95=0.01):
-    return (Issued(PRICES.dates[-2], PRICES.dates[-1], var_99, var_975, var_95, 0.04, 0.1),)
+    return (Issued(PRICES.dates[-2], PRICES.dates[-1], var_99, var_975, var_95, 0.04, 0.1, -0.01),)
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +52,7 @@ def test_a_calm_day_needs_no_attention_and_its_numbers_are_tomorrows_forecast(ca
     assert "Risk is down" in text
     assert "nothing needs attention" in text
     assert "For Monday 1 July 2024 (the next weekday; holidays are not known)" in text
-    assert "recomputed: no report was issued" in text
+    assert "recomputed, as no report was issued" in text
 
 
 @pytest.mark.parametrize(
@@ -58,7 +61,7 @@ def test_a_calm_day_needs_no_attention_and_its_numbers_are_tomorrows_forecast(ca
         (-0.031, "That is an exception."),
         (-0.021, "beyond the 97.5% VaR of 2.00%"),
         (-0.011, "beyond the 95% VaR of 1.00%"),
-        (0.05, "+5.00%, against a 99% VaR of 3.00% as the previous report printed it. That is no exception."),
+        (0.05, "+5.00%, against a 99% VaR of 3.00% as the previous report printed it. That is not an exception."),
     ],
 )
 def test_the_last_day_is_judged_at_each_level(last_return, words):
@@ -69,9 +72,9 @@ def test_the_last_day_is_judged_at_each_level(last_return, words):
 
 def test_a_crash_needs_attention_even_when_the_printed_var_covered_it():
     text = page(results(last_return=-0.12, issued=issued(0.2)))
-    assert "risk is unusually high" in text
-    assert "That is no exception" in text
-    assert "The highest on record" in text
+    assert "and needs attention: the traffic light is amber and the VaR is unusually high" in text
+    assert "That is not an exception" in text
+    assert "Above every day since May 2023" in text
 
 
 @pytest.mark.parametrize(("share", "breached"), [(1.01, False), (0.99, True)])
@@ -81,7 +84,7 @@ def test_money_is_the_positions_loss_and_is_held_against_the_limit(calm, share, 
     text = page(results(last_return=0.0001, settings=Settings(report=style)))
     assert f"EUR {loss:,.0f}" in text
     assert f"is {100 / share:.1f}% of the limit" in text
-    assert ("attention is needed: the limit is breached" in text) == breached
+    assert ("but needs attention: the limit is breached" in text) == breached
 
 
 def test_an_implied_volatility_that_has_not_arrived_is_not_replaced_by_an_old_one():
@@ -106,7 +109,8 @@ def test_a_short_history_has_no_traffic_light_even_after_an_exception():
     text = page(found)
     assert "Traffic light: None yet" in text
     assert "rest on only 748 returns" in text
-    assert "the backtest is" not in text
+    assert "too short to give every day a VaR" in text
+    assert "the traffic light is" not in text
 
 
 @pytest.mark.parametrize(
@@ -118,7 +122,7 @@ def test_a_short_history_has_no_traffic_light_even_after_an_exception():
             1,
             "Green: 4 exceptions in the last 250 days, where 2.5 are expected. It turns amber with 1 more.",
         ),
-        ("amber", 5, 5, "It turns red with 5 more. The oldest leaves the count in 7 days."),
+        ("amber", 5, 5, "It turns red with 5 more. The oldest leaves the count in 7 trading days."),
         ("red", 11, None, "Red starts at 10, so the VaR is very likely too low."),
     ],
 )
@@ -126,6 +130,55 @@ def test_the_traffic_light_in_words(calm, zone, count, to_next, words):
     found = altered(calm, "exceptions", values={"recent_exceptions": count, "oldest_exception_leaves_in": 7})
     found = altered(found, "summary", findings={"traffic_light": zone}, values={"exceptions_to_next_zone": to_next})
     assert words in page(found)
+
+
+def test_a_green_light_does_not_hide_too_many_exceptions_over_the_whole_history(calm):
+    words = "Over all 299 days tested, 9 exceptions are too many"
+    for coverage in ("too many exceptions", "not rejected"):
+        found = altered(calm, "exceptions", findings={"coverage": coverage}, values={"exceptions": 9})
+        assert (words in page(found)) == (coverage != "not rejected")
+
+
+def test_a_high_var_that_fell_is_still_high(calm):
+    found = altered(calm, "summary", tables={"attention": table({"concern": ["level"]}, key="concern")})
+    assert "but needs attention: the VaR is still unusually high." in page(found)
+
+
+@pytest.mark.parametrize(("rank", "words"), [(0, "Below every day"), (0.004, "Lowest 1% of"), (0.949, "Above 94% of")])
+def test_a_place_in_history_is_never_rounded_up(calm, rank, words):
+    numbers = calm.chapters["summary"].tables["headline"]
+    numbers = replace(numbers, columns=numbers.columns | {"rank": [rank] * len(numbers.rows)})
+    assert page(altered(calm, "summary", tables={"headline": numbers})).count(words) == 3
+
+
+@pytest.mark.parametrize(
+    ("var_99", "words"),
+    [(0.0195, ["is lower than any"]), (0.01996, []), (0.03004, []), (0.0305, ["is higher than any"])],
+)
+def test_a_headline_visibly_outside_the_other_models_is_pointed_out(calm, var_99, words):
+    place = place_among(var_99, table({"model": ["a", "b"], "var_99": [0.02, 0.03]}, key="model"))
+    assert re.findall(r"is \w+ than any", page(altered(calm, "summary", values={"place_among_models": place}))) == words
+
+
+def test_a_large_log_return_is_also_given_as_a_fall_in_price(calm):
+    crash = results(last_return=-0.12)
+    loss = crash.chapters["summary"].values["var_99_10d"]
+    assert f"{loss:.2%} is a fall of {1 - math.exp(-loss):.1%} in price" in page(crash)
+    assert "in price" not in page(calm)
+
+
+@pytest.mark.parametrize(("depth", "told"), [(0.049, False), (0.116, True)])
+def test_a_deep_fall_from_the_high_is_told(calm, depth, told):
+    text = page(altered(calm, "worst_days", values={"below_peak": depth}))
+    assert (f"The close is {depth:.1%} below its highest since Jul 2019." in text) == told
+
+
+def test_unfamiliar_inputs_of_the_networks_raise_no_warning_on_page_one(calm):
+    found = altered(calm, "network", findings={"inputs": "outside"})
+    style = replace(found.settings.report, chapters=())
+    parts = compose(replace(found, settings=replace(found.settings, report=style))).parts
+    assert [line for part in parts if isinstance(part, Notice) for line in part.lines if "network" in line] == []
+    assert isinstance(parts[-1], Chart)
 
 
 def test_every_notice_and_concern_has_its_words(calm):
@@ -139,14 +192,14 @@ def test_every_notice_and_concern_has_its_words(calm):
     )
     text = page(replace(found, stale_days=2, backfilled=True, source=Source(kind="demo", name="x")))
     for words in (
-        "Risk is little changed on the day",
-        "the data is stale, the rise is unusually sharp, the daily monitor is on alert and the model’s last fit failed.",
+        "Risk is little changed on the day, at a 99% VaR of",
+        "the data is stale, the rise is unusually sharp, the daily monitor is on alert and the model’s last fit failed",
         "This is a demo",
         "built afterwards",
         "9 trading days are missing",
         "a stand-in was used",
         "expected shortfall is understated",
-        "outside the range that the networks were trained on",
+        "Give the two networks less weight today",
     ):
         assert words in text
 

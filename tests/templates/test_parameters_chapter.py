@@ -33,7 +33,7 @@ def test_every_refit_is_listed_under_its_date():
 
 def test_without_failures_it_says_so_and_prints_no_table():
     text = text_of(usual()[1])
-    assert "No fit failed." in text
+    assert "No model’s fit failed." in text
     assert "last refitted on 3 June 2024. In that fit," in text
     assert "Failed fits" not in text
 
@@ -42,7 +42,7 @@ def test_failed_fits_are_listed_with_what_was_used():
     chapter, text = flat().chapters["parameters"], text_of(flat())
     assert chapter.tables["failed_fits"].where(model="garch_t")["date"] == ["2024-04-08", "2024-05-01", "2024-06-03"]
     assert sum(chapter.tables["failure_kinds"]["fits"]) == chapter.values["failed_fits"]
-    assert "failed, including the one behind tomorrow's headline forecast" in text
+    assert "failed, including the one behind the forecast on page one" in text
     assert "With the standard parameters that stood in," in text
     assert "| Headline, GARCH-t and GJR-t: the price did not move; standard parameters were used" in text
     assert "variance) | 9 | 8 Apr 2024 | 3 Jun 2024 |" in text
@@ -51,12 +51,18 @@ def test_failed_fits_are_listed_with_what_was_used():
 
 def test_an_old_failure_is_told_apart_from_today_s():
     results = altered(flat(), "parameters", findings={"headline_fit": "fitted"}, values={"failed_fits": 1})
-    assert "1 fit failed, but not the one behind tomorrow's headline forecast." in text_of(results)
+    assert "1 fit failed, but not the one behind the forecast on page one." in text_of(results)
 
 
 @pytest.mark.parametrize(("days", "words"), [(12.34, "to halve in 12.3 trading days"), (None, "not expected to fade")])
 def test_persistence_is_put_in_words(days, words):
     assert words in text_of(altered(usual()[1], "parameters", values={"half_life": days}))
+
+
+def test_a_single_fit_has_no_chart():
+    once = altered(usual()[1], "parameters", values={"refits": 1})
+    assert parameters(once) is None
+    assert ["allows one fit only" in text_of(each) for each in (once, usual()[1])] == [True, False]
 
 
 def test_half_life():

@@ -36,8 +36,19 @@ def test_clean_data_names_what_was_read():
     text = checks_text(prices, implied=implied, source=Source(kind="fred", name="ABC"))
     assert "No suspect jump, flat run or hole" in text
     assert "the FRED series ABC." in text
-    assert "the file implied.csv, column “Close”, and covers 2,599 of the 2,599 days" in text
+    assert "the file implied.csv, column “Close”, and covers all 2,599 days" in text
     assert "short" not in text
+
+
+@pytest.mark.parametrize(
+    ("calendar", "words"),
+    [("weekdays", "holidays are not known"), ("every day", "Every day is a trading"), ("NYSE", "the NYSE calendar")],
+)
+def test_the_calendar_and_a_partial_implied_volatility_are_put_in_words(calendar, words):
+    prices, implied = invented_market(400)
+    text = checks_text(prices, calendar=calendar, implied=Prices(implied.dates[-9:], implied.closes[-9:]))
+    assert words in text
+    assert "covers 9 of the 399 days" in text
 
 
 def test_each_kind_of_flag_and_a_short_window_are_put_in_words():

@@ -31,7 +31,7 @@ def block(old, new):
 
 def flipped(names, **options):
     old, new = (printed(PRICES, findings=dict.fromkeys(names, word), **options) for word in ("a", "b"))
-    return block(old, new).get("Flipped")
+    return block(old, new).get("Also changed")
 
 
 def percent(edition):
@@ -44,10 +44,9 @@ def test_nothing_is_printed_without_an_earlier_edition():
 
 def test_a_rise_with_its_one_cause():
     old, new = printed(YESTERDAY), printed(with_close(PRICES, -1, 0.95))
-    points = 100 * (new.headline["var_99"] - old.headline["var_99"])
     assert block(old, new) == {
-        "Since last report": f"The 99% VaR rose from {percent(old)} on 27 Jun 2024 to {percent(new)}: "
-        f"about +{points:.2f} points from new closes. No conclusion flipped."
+        "Since last report": f"The 99% VaR rose from {percent(old)} on 27 Jun 2024 to {percent(new)}, "
+        "all of it from new closes. No conclusion changed."
     }
 
 
@@ -79,7 +78,7 @@ def test_revised_closes_are_told_even_when_they_move_nothing():
 
 def test_a_remainder_is_not_hidden():
     new = printed(PRICES)
-    assert "points from no known cause." in block(replace(new, headline={"var_99": 0.5}), new)["Since last report"]
+    assert "all of it from no known cause." in block(replace(new, headline={"var_99": 0.5}), new)["Since last report"]
 
 
 def test_flips_are_capped_with_the_gravest_first():
@@ -97,10 +96,14 @@ def test_day_to_day_findings_are_not_news():
 def test_a_chapter_that_is_not_printed_makes_no_news():
     settings = Settings(report=ReportSettings(chapters=("returns",)))
     names = ["returns.tails", "study.chosen_model", "summary.traffic_light"]
-    assert flipped(names, settings=settings) == "Traffic light: was a, now b. Tails (returns): was a, now b."
+    assert flipped(names, settings=settings) == "Traffic light: was a, now b. Tails of the returns: was a, now b."
+
+
+def test_a_finding_without_words_goes_by_its_name_and_chapter():
+    assert flipped(["returns.new_idea"]) == "New idea (returns): was a, now b."
 
 
 def test_a_finding_on_one_side_only_is_not_a_flip():
     old = printed(PRICES, findings={"retired.verdict": "a", "summary.limit": "none"})
     new = printed(PRICES, findings={"summary.limit": "none", "summary.invented": "b"})
-    assert "Flipped" not in block(old, new)
+    assert "Also changed" not in block(old, new)

@@ -11,37 +11,37 @@ from tests.support.study import invented_study, reference_study, study_of, unfit
 PUBLISHED = """
 2,514 closes give 2,513 returns
 2,492 rows, of which 280 (11.2%)
-| Train | 14 Dec 2016 | 21 Nov 2022 | 1,495 | 174 | 11.6% |
-| Validation | 22 Nov 2022 | 14 Nov 2024 | 498 | 51 | 10.2% |
-| Test | 15 Nov 2024 | 12 Nov 2026 | 499 | 55 | 11.0% |
+| Train | 14 Dec 2016 | 21 Nov 2022 | 1,495 | 174 | 11.6 |
+| Validation | 22 Nov 2022 | 14 Nov 2024 | 498 | 51 | 10.2 |
+| Test | 15 Nov 2024 | 12 Nov 2026 | 499 | 55 | 11.0 |
 | Return | 0.053 | 1.05 | 0.071 | 0.74 | 0.46 |
 | Absolute return | −0.128 | 0.88 | 0.109 | −1.18 | 0.24 |
 | 5-day mean | 0.479 | 1.61 | 0.157 | 3.05 | 0.002 |
 | 21-day mean | 0.160 | 1.17 | 0.110 | 1.46 | 0.14 |
-| Base rate | 0.1028 | 0 | | 0.0921 | 0 |
-| Logistic | 0.0977 | +5.0% | ... | 0.0915 | +0.7% |
-| k = 1 | 0.0000 | +100.0% | ... | 0.1667 | −80.9% |
-| k = 5 | 0.0783 | +23.9% | ... | 0.1029 | −11.7% |
-| k = 25 | 0.0921 | +10.4% | ... | 0.0981 | −6.5% |
-| k = 100 | 0.0950 | +7.6% | ... | 0.0924 | −0.3% |
-| k = 400 | 0.0971 | +5.6% | ... | 0.0921 | +0.0% |
-| Base rate | 0.0981 | 0 |
-| Logistic | 0.0968 | +1.3% |
-| k = 1 | 0.2044 | −108.3% |
-| k = 5 | 0.1152 | −17.4% |
-| k = 25 | 0.1017 | −3.7% |
-| k = 100 | 0.1003 | −2.2% |
-| k = 400 | 0.0999 | −1.9% |
+| Base rate | 0.1028 | 0.0 | | 0.0921 | 0.0 |
+| Logistic | 0.0977 | +5.0 | ... | 0.0915 | +0.7 |
+| k = 1 | 0.0000 | +100.0 | ... | 0.1667 | −80.9 |
+| k = 5 | 0.0783 | +23.9 | ... | 0.1029 | −11.7 |
+| k = 25 | 0.0921 | +10.4 | ... | 0.0981 | −6.5 |
+| k = 100 | 0.0950 | +7.6 | ... | 0.0924 | −0.3 |
+| k = 400 | 0.0971 | +5.6 | ... | 0.0921 | 0.0 |
+| Base rate | 0.0981 | 0.0 |
+| Logistic | 0.0968 | +1.3 |
+| k = 1 | 0.2044 | −108.3 |
+| k = 5 | 0.1152 | −17.4 |
+| k = 25 | 0.1017 | −3.7 |
+| k = 100 | 0.1003 | −2.2 |
+| k = 400 | 0.0999 | −1.9 |
 median probability over all rows is 0.094
 The choice is fragile
 | 5 | 0.167 | 0.20 | ... | ... | ... | ... | Never |
 | 10 | 0.091 | 0.10 | 427 | 401 | 458 |
 | 20 | 0.048 | 0.01 | ... | ... | ... | ... | Always |
-| Never | 0 | 0 | 55 | 444 | 89.0% | 550 |
-| Always | 55 | 444 | 0 | 0 | 11.0% | 444 |
-| Threshold 0.50 | 0 | 0 | 55 | 444 | 89.0% | 550 |
-| Break-even, 0.091 | 34 | 247 | 21 | 197 | 46.3% | 457 |
-| Chosen, 0.10 | 28 | 149 | 27 | 295 | 64.7% | 419 |
+| Never | 0 | 0 | 55 | 444 | 89.0 | 550 |
+| Always | 55 | 444 | 0 | 0 | 11.0 | 444 |
+| Threshold 0.50 | 0 | 0 | 55 | 444 | 89.0 | 550 |
+| Break-even, 0.091 | 34 | 247 | 21 | 197 | 46.3 | 457 |
+| Chosen, 0.10 | 28 | 149 | 27 | 295 | 64.7 | 419 |
 cost 419, against 444 for always alarming
 The saving of 25 has a standard error of ..., and is not distinguishable from zero
 """
@@ -115,7 +115,10 @@ BRANCHES = {
     },
     "usual errors": {
         "naming return and 5-day mean.": {"findings": {"significant_inputs": "none", USUAL: "Return, 5-day mean"}},
-        "naming none.": {"findings": {"significant_inputs": "Return", USUAL: "none"}, "significant": (TERMS, True)},
+        "would have found no input significant.": {
+            "findings": {"significant_inputs": "Return", USUAL: "none"},
+            "significant": (TERMS, True),
+        },
     },
     "simulation": {
         "At both sizes the lowest total error is that of k = 5": {"findings": {SMALL: "k = 5", LARGE: "k = 5"}},
@@ -143,6 +146,11 @@ def test_each_sentence_follows_its_finding(group):
     for sentence, case in BRANCHES[group].items():
         text = words(**case)
         assert [each for each in BRANCHES[group] if each in text] == [sentence]
+
+
+@pytest.mark.parametrize(("share", "cell"), [(0, "| Never |"), (0.008, "| Almost never |")])
+def test_a_rule_with_a_few_alarms_is_not_said_to_have_none(share, cell):
+    assert cell in words(alarms=(BEST, "never"), alarm_share=(BEST, share))
 
 
 def test_a_regression_without_a_fit_and_omitted_neighbours_are_stated():

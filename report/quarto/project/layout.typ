@@ -18,7 +18,7 @@
   author: if masthead.style.organisation == "" { () } else { masthead.style.organisation },
   date: datetime(year: year, month: month, day: day),
 )
-#set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 10pt, fill: ink, lang: "en", region: "GB")
+#set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 10.5pt, fill: ink, lang: "en", region: "GB")
 #set par(leading: 0.66em, spacing: 1.15em)
 #set page(
   paper: if masthead.style.paper == "letter" { "us-letter" } else { "a4" },
@@ -47,8 +47,11 @@
 #show link: set text(accent)
 // An archival PDF may hold no character that its fonts lack.
 #show: body => data.stand_ins.pairs().fold(body, (inner, (char, stand-in)) => { show char: stand-in; inner })
-#set terms(separator: [.#h(0.5em)], hanging-indent: 0pt, spacing: 0.75em)
-#show terms.item: it => par[#strong(it.term).#h(0.5em)#{ show block: inner => inner.body; it.description }]
+#show regex("\\b[pe]-(value|process)|\\bk = \\d+"): box
+#show terms: it => block(breakable: it.children.len() > 20, sticky: true, text(10pt, grid(
+  columns: (42mm, 1fr), inset: (y: 6pt), stroke: (bottom: 0.4pt + light),
+  ..it.children.map(item => (strong(item.term), item.description)).flatten(),
+)))
 #let horizontalrule = line(length: 100%, stroke: 0.5pt + light)
 
 #let caption(part) = if part.caption != "" {
@@ -57,7 +60,7 @@
     part.caption
   }))
 }
-#let note(part) = if part.note != "" { block(above: 5pt, text(8.5pt, grey, part.note)) }
+#let note(part) = if part.note != "" { block(above: 6pt, text(8.5pt, grey, part.note)) }
 #let named(part, breakable, body) = [#block(width: 100%, above: 16pt, below: 16pt, breakable: breakable, body)#label(part.name)]
 
 #let chart(part) = named(part, false, {
@@ -71,9 +74,10 @@
   let heads = if part.groups.len() > 0 { 2 } else { 1 }
   let rule = 0.6pt + accent
   let bold(words) = text(weight: "bold", words)
+  let indent(x) = if x > 0 and aligns.at(x - 1) == "r" and aligns.at(x) != "r" { 10pt } else { 0pt }
   let laid-out(columns) = table(
     columns: columns,
-    inset: (x: 4pt, y: 3.6pt),
+    inset: (x, y) => (left: 4pt + indent(x), right: 4pt, y: 3.6pt),
     align: (x, y) => (if aligns.at(x) == "r" { right } else { left }) + (if y < heads { bottom } else { top }),
     stroke: (x, y) => if y >= heads { (bottom: 0.4pt + light) },
     fill: (x, y) => if y >= heads and part.rows.at(y - heads).strong { tint },
@@ -96,7 +100,7 @@
     let needs = range(aligns.len()).map(x => {
       let cells = part.rows.map(row => row.cells.at(x)).sorted(key: cell => cell.len()).rev()
       let texts = cells.slice(0, calc.min(3, cells.len())) + part.header.at(x).split(" ")
-      calc.max(..texts.map(words => measure(bold(words)).width)) + 8.5pt
+      calc.max(..texts.map(words => measure(bold(words)).width)) + 8.5pt + indent(x)
     })
     let spare = (space.width - needs.sum()) / needs.len()
     laid-out(if aligns.contains("w") and spare < 0pt {
@@ -121,7 +125,7 @@
 )
 
 #let facts(part) = grid(
-  columns: (29mm, 1fr), row-gutter: 1.15em,
+  columns: (30mm, 1fr), row-gutter: 1.15em,
   ..part.facts.map(((label, words)) => (text(accent, weight: "bold", label), words)).flatten(),
 )
 
@@ -131,7 +135,7 @@
     spacing: 7.5pt,
     text(9.5pt, weight: "bold", card.label),
     pad(y: 2pt, text(23pt, accent, weight: "bold", card.value)),
-    ..if card.amount != "" { (text(11pt, accent, weight: "bold", card.amount),) },
+    ..if part.cards.any(each => each.amount != "") { (text(11pt, accent, weight: "bold", card.amount + sym.space.nobreak),) },
     ..card.lines.map(line => text(9pt, line)),
   )),
 )
@@ -157,6 +161,7 @@
   on-page-one.update(true)
   place(hide(heading(outlined: false, bookmarked: true)[Summary]))
   layout(space => {
+    set text(10pt)
     let sheet(factor) = block(width: space.width / factor, banner + body)
     let fits(factor) = measure(sheet(factor)).height * factor <= space.height
     let factor = range(100, 50, step: -3).map(size => size / 100).find(fits)

@@ -56,7 +56,7 @@ def test_a_crash_beyond_anything_in_training_is_outside():
     crashed = Prices(prices.dates, (*prices.closes[:-1], 0.8 * prices.closes[-2]))
     results = results_of(Context(inputs_of(crashed), WORKSHOP), "network")
     assert results.chapters["network"].findings["inputs"] == "outside"
-    assert "were trained on: return 1" in text_of(results)
+    assert "their answers are extrapolations" in text_of(results)
 
 
 def test_a_price_that_never_moves_gives_a_whole_chapter():
@@ -64,7 +64,7 @@ def test_a_price_that_never_moves_gives_a_whole_chapter():
     assert results.chapters["network"].tables["network_clusters"]["cluster"] == [1]
     assert results.chapters["network"].findings["cluster_net_shaky"] == "does not hold"
     assert "the mean inputs of 1 cluster " in text_of(results)
-    assert len(draw_chapter(results, "network")) == 3
+    assert set(draw_chapter(results, "network")) == {"network-clusters", "network-answers"}
 
 
 def test_the_demo_panel_gives_the_figures_of_an_independent_trial_for_ewma():

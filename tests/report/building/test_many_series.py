@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 from distributed import Client, LocalCluster
+from msgspec.structs import replace
 from pypdf import PdfReader
 
 from report.building.overview import write_overview

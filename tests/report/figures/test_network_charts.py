@@ -26,6 +26,6 @@ def test_each_network_has_a_row_of_panels_on_the_other_s_scale():
     panels = answers(network_results(own_context)).axes
     for model, axes in (("cluster_net", panels[2]), ("quantile_net", panels[5])):
         ten_days = table("curves").where(model=model, inputs="latest", horizon=10)
-        assert axes.lines[2].get_label() == "10 days"
+        assert {text.get_text() for text in axes.texts} == {"1 day", "5 days", "10 days"}
         np.testing.assert_array_equal(axes.lines[2].get_ydata(), ten_days["quantile"])
     assert panels[2].get_ylim() == panels[5].get_ylim()

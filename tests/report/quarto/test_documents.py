@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 from matplotlib.image import imsave
+from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 

@@ -181,7 +181,7 @@ def test_the_demo_is_skfolio_s_data(tmp_path):
 
 def test_the_demo_without_its_extra_says_what_to_install(monkeypatch):
     monkeypatch.setattr(demo, "find_spec", lambda _: None)
-    with pytest.raises(InputError, match=r"riskbrief\[demo\]"):
+    with pytest.raises(InputError, match="pip install skfolio"):
         demo.demo_closes()
 
 

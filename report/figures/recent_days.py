@@ -13,9 +13,9 @@ PHONE_WIDTH = 3.5
 
 
 def recent_days(results: Results, width: float = WIDTH) -> Figure:
-    recent = results.chapters["summary"].tables["recent_days"]
+    recent = results.chapters["recent_days"].tables["recent_days"]
     when, realized, var = days(recent["date"]), numbers(recent["realized"]), numbers(recent["var_99"])
-    figure, (axes,) = canvas(2.3 if width == PHONE_WIDTH else 2.9, width=width, right=0.62, top=0.08)
+    figure, (axes,) = canvas(2.3 if width == PHONE_WIDTH else 3.0, width=width, right=0.62, top=0.08)
     # One line broken at gaps draws far faster than a bar for each day.
     stems = np.column_stack([np.zeros_like(realized), realized, np.full_like(realized, np.nan)])
     axes.plot(np.repeat(when, 3), stems.ravel(), color=GREY, linewidth=0.13 * width, solid_capstyle="butt")

@@ -1,0 +1,40 @@
+import dataclasses
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from analysis.context import Context
+from analysis.inputs import Source
+from analysis.models import ewma, historical
+from tests.support.documents import results_of, text_of
+from tests.support.scored import scored_context
+
+CONTEXT = scored_context(100)
+RESULTS = results_of(CONTEXT, "method")
+
+
+def test_each_model_is_described_with_the_constants_that_it_uses():
+    text = text_of(RESULTS)
+    assert "| – |" not in text
+    assert f"the last {historical.DAYS} returns" in text
+    assert f"a decay of {ewma.DECAY} " in text
+
+
+def test_a_model_without_a_description_is_still_listed():
+    assert "| Newcomer | – |" in text_of(replace(RESULTS, models=RESULTS.models | {"new": "Newcomer"}))
+
+
+@pytest.mark.parametrize(
+    ("weeks_earlier", "words"),
+    [(0, "ends before the first day scored here"), (520, "But 100 of the scored days fall before 2016")],
+)
+def test_days_that_the_design_could_have_seen_are_declared(weeks_earlier, words):
+    context, dates = Context(CONTEXT.inputs), CONTEXT.forecasts.target_dates - np.timedelta64(weeks_earlier, "W")
+    context.forecasts = dataclasses.replace(CONTEXT.forecasts, target_dates=dates)
+    assert words in text_of(results_of(context, "method"))
+
+
+def test_the_older_idea_is_declared_only_with_implied_volatility():
+    with_implied = replace(RESULTS, implied_source=Source(kind="file", name="implied.csv"))
+    assert ["already known to do well" in text_of(each) for each in (RESULTS, with_implied)] == [False, True]
