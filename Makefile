@@ -19,8 +19,9 @@ demo: setup .venv/.extra-demo
 	@$(RISKBRIEF) build --demo $(ARGS)
 	@$(RISKBRIEF) diff 2022-12-27 2022-12-28 --series DEMO --formats html,pdf $(ARGS)
 
+# As the daily job, `make report send` also builds the days that were missed.
 report: setup
-	@$(RISKBRIEF) build $(ARGS)
+	@$(RISKBRIEF) build $(if $(filter send,$(MAKECMDGOALS)),--catch-up) $(ARGS)
 
 send diff: setup
 	@$(RISKBRIEF) $@ $(ARGS)

@@ -19,6 +19,10 @@ class Market:
     implied: Floats | None = None  # annual percentage points; NaN on a day without a value
     panel: Panel | None = None
 
+    @property
+    def closes_only(self) -> "Market":
+        return Market(self.dates, self.returns)
+
 
 def as_dates(dates: Sequence[date]) -> Dates:
     return (np.array([day.toordinal() for day in dates], dtype=np.int64) - _EPOCH).astype("datetime64[D]")

@@ -92,6 +92,14 @@ def test_every_make_target_exists(targets):
     assert plan.stdout
 
 
+def test_make_report_catches_up_only_as_the_daily_job():
+    def plan(*targets):
+        return subprocess.run(["make", "--dry-run", *targets], cwd=ROOT, capture_output=True, check=True).stdout
+
+    assert b"build --catch-up" in plan("report", "send")
+    assert b"--catch-up" not in plan("report")
+
+
 @pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text.split()[0])
 def test_every_settings_example_is_valid(text, tmp_path):
     (tmp_path / "example.toml").write_text(text)

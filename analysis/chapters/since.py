@@ -14,6 +14,8 @@ from analysis.tomorrow import one_day_numbers
 VISIBLE = 0.00005  # half of the last digit that page one prints
 # The lead sentence gives the first three, and the zone counts as the summary's traffic light.
 SAID_ABOVE = ("summary.attention", "summary.level", "summary.last_day", "exceptions.zone")
+# A finding that had nothing to go on, or has nothing now, has not changed its mind.
+NO_VERDICT = {None, "not compared", "not tested"}
 ALWAYS_PRINTED = ("summary", "exceptions")  # page one gives the backtest's state even without its chapter
 
 
@@ -43,7 +45,7 @@ def compute(context: Context) -> Chapter:
 
 def is_news(flip: Flip, report: ReportSettings) -> bool:
     printed = report.chapters is None or flip.finding.partition(".")[0] in (*ALWAYS_PRINTED, *report.chapters)
-    return printed and None not in (flip.old, flip.new) and flip.finding not in (*ROUTINE, *SAID_ABOVE)
+    return printed and NO_VERDICT.isdisjoint((flip.old, flip.new)) and flip.finding not in (*ROUTINE, *SAID_ABOVE)
 
 
 def causes(move: Move) -> Table:

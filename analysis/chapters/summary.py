@@ -8,7 +8,9 @@ from analysis.backtests.battery import FEWEST_TESTED_DAYS
 from analysis.backtests.traffic_light import RECENT_DAYS
 from analysis.context import Context
 from analysis.forecast import VAR_LEVELS, Forecasts
+from analysis.market import Market
 from analysis.models import headline
+from analysis.models.protocol import Period
 from analysis.results import Chapter, Table
 from analysis.settings import ReportSettings
 from analysis.tables import chapter, table, table_of_rows
@@ -31,11 +33,15 @@ UNDEFINED = {
 
 def compute(context: Context) -> Chapter:
     forecasts, report = context.forecasts, context.inputs.settings.report
-    today, yesterday = (_numbers_at(context, len(context.market.returns) - back) for back in (1, 2))
+    market, implied = context.market, implied_volatility(context)
+    last = len(market.returns) - 1
+    today, recomputed = (_numbers_at(context, market, day) for day in (last, last - 1))
+    # Like with like: dropping to the closes-only model for a day is no move in risk.
+    yesterday = _numbers_at(context, market.closes_only, last - 1) if implied == "not arrived" else recomputed
     change = today["var_99"] / yesterday["var_99"] - 1
     limit_used = report.limit and in_money(today["var_99"], report) / report.limit
-    judged_by, last_var = var_for_last_day(context, yesterday)
-    last_return = context.market.returns[-1]
+    judged_by, last_var = var_for_last_day(context, recomputed)
+    last_return = market.returns[-1]
     numbers, others = headline_table(forecasts, today, yesterday, report), other_models(forecasts)
     backtest = context.chapter("exceptions")
     findings = {
@@ -44,7 +50,7 @@ def compute(context: Context) -> Chapter:
         "direction": "little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
         "last_day": outcome(last_return, last_var),
         "limit": "none" if limit_used is None else "breached" if limit_used > 1 else "within",
-        "implied_volatility": implied_volatility(context),
+        "implied_volatility": implied,
     }
     concerns = attention(context, findings, change)
     values = today | {
@@ -53,12 +59,13 @@ def compute(context: Context) -> Chapter:
         "limit_used": limit_used,
         "last_return": last_return,
         "judged_by": judged_by,
+        "implied_is_back": implied == "used" and not _uses_implied(context, last - 1),
         **{f"last_{name}": var for name, var in last_var.items()},
         "exceptions_to_next_zone": exceptions_to_next_zone(backtest),
         "place_among_models": place_among(today["var_99"], others),
         "price_fall_10d": price_fall(today["var_99_10d"]),
         "ranked_from": forecasts.dates[0],
-        "fit_days": len(context.market.returns[forecasts.models["headline"].periods[-1].fit_window]),
+        "fit_days": len(market.returns[forecasts.models["headline"].periods[-1].fit_window]),
     }
     return chapter(
         findings=findings | {"attention": "needed" if concerns else "not needed"},
@@ -72,9 +79,17 @@ def compute(context: Context) -> Chapter:
     )
 
 
-def _numbers_at(context: Context, day: int) -> dict[str, float]:
-    period = next(each for each in context.forecasts.models["headline"].periods if day < each.stop)
-    return headline_numbers(context.market, day, period.fit_at, context.study, context.workshop)
+def _period_of(context: Context, day: int) -> Period:
+    return next(each for each in context.forecasts.models["headline"].periods if day < each.stop)
+
+
+def _numbers_at(context: Context, market: Market, day: int) -> dict[str, float]:
+    return headline_numbers(market, day, _period_of(context, day).fit_at, context.study, context.workshop)
+
+
+def _uses_implied(context: Context, day: int) -> bool:
+    period = _period_of(context, day)
+    return bool(headline.uses_implied(context.market, period)[day - period.start])
 
 
 def price_fall(loss: float) -> float:
@@ -109,7 +124,7 @@ def implied_volatility(context: Context) -> str:
     market = context.market
     if context.inputs.implied_source is None:
         return "not asked for"
-    if headline.uses_implied(market, context.forecasts.models["headline"].periods[-1])[-1]:
+    if _uses_implied(context, len(market.returns) - 1):
         return "used"
     return "too little history" if market.implied is not None and market.implied[-1] > 0 else "not arrived"
 

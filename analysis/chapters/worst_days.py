@@ -45,6 +45,7 @@ def compute(context: Context) -> Chapter:
             "worst_scored_days": len(scored),
             "worst_scored_days_exceeded": exceeded.sum(),
             "below_peak": depth[-1],
+            "peak_date": dates[depth == 0][-1],
         },
         tables=tables,
     )

@@ -89,7 +89,7 @@ def ten_day(market: Market, period: Period, *, seed: int, workshop: Workshop) ->
     """
     (run,) = filtered(market, [period], workshop, asymmetric=True)
     tomorrow = _fitted(market, period, run)
-    closes_only = _fitted(Market(market.dates, market.returns), period, run)
+    closes_only = _fitted(market.closes_only, period, run)
     stretch = tomorrow.distribution.tail_mean(ES_LEVEL)[-1] / closes_only.distribution.tail_mean(ES_LEVEL)[-1]
 
     means = [mean[-1] for mean in running_means(market.returns[period.fit_window.start : period.stop])]

@@ -95,6 +95,21 @@ def test_an_implied_volatility_that_has_not_arrived_is_not_replaced_by_an_old_on
     assert "too short a history" in page(results(implied=Prices(IMPLIED.dates[-9:], IMPLIED.closes[-9:])))
 
 
+def test_a_late_implied_volatility_does_not_pass_for_a_move_in_risk():
+    late_implied = Prices(IMPLIED.dates[:-1], IMPLIED.closes[:-1])
+    informed, late, alone = (results(implied=each).chapters["summary"] for each in (IMPLIED, late_implied, None))
+    assert late.tables["headline"]["change"] == alone.tables["headline"]["change"]
+    assert late.values["change"] == alone.values["change"]
+    # The last day is still judged by the forecast that was made for it.
+    assert late.values["last_var_99"] == informed.values["last_var_99"] != alone.values["last_var_99"]
+
+
+def test_the_return_of_implied_volatility_is_named_as_part_of_the_change():
+    holed = Prices((*IMPLIED.dates[:-2], IMPLIED.dates[-1]), (*IMPLIED.closes[:-2], IMPLIED.closes[-1]))
+    assert "comes from using implied volatility again" in page(results(implied=holed))
+    assert "using implied volatility again" not in page(results(implied=IMPLIED))
+
+
 def test_a_slip_of_the_decimal_point_and_a_flat_run_are_flagged():
     closes = list(PRICES.closes)
     closes[-3] /= 10
@@ -170,7 +185,8 @@ def test_a_large_log_return_is_also_given_as_a_fall_in_price(calm):
 @pytest.mark.parametrize(("depth", "told"), [(0.049, False), (0.116, True)])
 def test_a_deep_fall_from_the_high_is_told(calm, depth, told):
     text = page(altered(calm, "worst_days", values={"below_peak": depth}))
-    assert (f"The close is {depth:.1%} below its highest since Jul 2019." in text) == told
+    peak = PRICES.dates[PRICES.closes.index(max(PRICES.closes))]
+    assert (f"The close is {depth:.1%} below its peak of {peak.day} {peak:%b %Y}." in text) == told
 
 
 def test_unfamiliar_inputs_of_the_networks_raise_no_warning_on_page_one(calm):

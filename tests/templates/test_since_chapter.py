@@ -103,6 +103,11 @@ def test_a_finding_without_words_goes_by_its_name_and_chapter():
     assert flipped(["returns.new_idea"]) == "New idea (returns): was a, now b."
 
 
+def test_a_first_verdict_is_not_a_change_of_mind():
+    old, new = (printed(PRICES, findings={"issued.recomputed": word}) for word in ("not compared", "the same"))
+    assert "Also changed" not in block(old, new)
+
+
 def test_a_finding_on_one_side_only_is_not_a_flip():
     old = printed(PRICES, findings={"retired.verdict": "a", "summary.limit": "none"})
     new = printed(PRICES, findings={"summary.limit": "none", "summary.invented": "b"})
