@@ -32,8 +32,11 @@ def _arithmetic() -> str:
     import numpy as np
 
     sample = np.random.default_rng(0).random((96, 96))
-    sums = [f(values) for values in (sample, sample.astype(np.float32)) for f in (np.exp, np.log, np.tanh, np.cov)]
-    sums.append(sample.astype(np.float32) @ sample.astype(np.float32))
+    sums = [f(sample) for f in (np.exp, np.log, np.tanh, np.sin, np.cov)]
+    # Large products, small ones and those with a vector each have their own kernels.
+    for part in (sample[:, :width] for width in (1, 5, 33, 96)):
+        sums += [part.T @ part[::-1], part @ part[0], sample[0] @ part, part[:, 0] @ sample[0]]
+    sums += [np.dot(row, sample[0]) for row in sample]
     return hashlib.sha256(b"".join(each.tobytes() for each in sums)).hexdigest()[:8]
 
 

@@ -16,7 +16,6 @@ from analysis.arrays import Arrays, Flags, Floats
 from analysis.models.protocol import FIT_DAYS
 from analysis.network import perceptron
 from analysis.network.curves import LEVELS, MEDIAN, Curves, interpolate, position
-from analysis.network.perceptron import Reals
 from analysis.network.rows import LAGS, PARTS, Examples, Rows
 from analysis.workshop import Job
 
@@ -43,7 +42,7 @@ def targets_of(examples: Examples) -> Floats:
 
 def training_data(examples: Examples) -> Job:
     recent = examples.days > examples.days.max() - FIT_DAYS
-    return inputs_of(examples.rows).astype(np.float32), targets_of(examples), recent
+    return inputs_of(examples.rows), targets_of(examples), recent
 
 
 def _rising(curve: Floats) -> Floats:
@@ -66,11 +65,11 @@ def ramps(start: Floats, levels: Floats) -> Floats:
     return np.asarray(np.clip(interpolate(start, levels), lower, upper) - np.clip(start[MEDIAN], lower, upper))
 
 
-def answers(outputs: Reals, median: float, ramp_heights: Reals) -> Reals:
+def answers(outputs: Floats, median: float, ramp_heights: Floats) -> Floats:
     return median + SHIFT_UNIT * outputs[..., :1] + np.exp(outputs[..., 1:]) @ ramp_heights
 
 
-def pinball_slope(outputs: Reals, targets: Reals, levels: Reals, median: float, ramp_heights: Reals) -> Reals:
+def pinball_slope(outputs: Floats, targets: Floats, levels: Floats, median: float, ramp_heights: Floats) -> Floats:
     """The slope in each output of the pinball loss, summed over the levels and averaged over the rows."""
     slope = ((targets[:, None] < answers(outputs, median, ramp_heights)) - levels) / len(targets)
     return np.column_stack([SHIFT_UNIT * slope.sum(axis=1), slope @ ramp_heights.T * np.exp(outputs[:, 1:])])
@@ -81,7 +80,7 @@ def _random_levels(rng: np.random.Generator) -> Floats:
     return np.asarray(expit(10 * (np.arange(TRAINING_LEVELS) + rng.random(TRAINING_LEVELS)) / TRAINING_LEVELS - 5))
 
 
-def _scaled_quantiles(weights: Reals, start: Floats, inputs: Reals) -> Floats:
+def _scaled_quantiles(weights: Floats, start: Floats, inputs: Floats) -> Floats:
     outputs = perceptron.predict(weights, SIZES, inputs[:, None])
     return np.asarray(answers(outputs, start[MEDIAN], ramps(start, LEVELS))[:, 0])
 
@@ -92,16 +91,16 @@ def calibrated(start: Floats, errors: Floats) -> Floats:
     return _rising(start + moves * len(errors) / (PRIOR_ROWS + len(errors)))
 
 
-def train(inputs: Reals, targets: Floats, recent: Flags, seed: int, member: int) -> Arrays:
+def train(inputs: Floats, targets: Floats, recent: Flags, seed: int, member: int) -> Arrays:
     rng = np.random.default_rng([seed, member])
-    start, drawn = starting_curve(targets), _random_levels(rng)
-    singles, levels, heights = (each.astype(np.float32) for each in (targets, drawn, ramps(start, drawn)))
+    start, levels = starting_curve(targets), _random_levels(rng)
+    heights = ramps(start, levels)
     batch = 128 if len(inputs) < 5000 else 512
     weights = perceptron.train(
         perceptron.initial_weights(SIZES, rng, last_gain=0),
         SIZES,
         inputs,
-        lambda outputs, rows: pinball_slope(outputs, singles[rows], levels, float(start[MEDIAN]), heights),
+        lambda outputs, rows: pinball_slope(outputs, targets[rows], levels, float(start[MEDIAN]), heights),
         perceptron.Schedule(epochs=5, batch=batch, rate=0.002, dropout=0.1, decay=1.0, anneal=True),
         rng,
     )

@@ -1,20 +1,20 @@
-"""A small fully connected network: rectified units, dropout and Adam. Its weights are one flat array."""
+"""A small fully connected network: rectified units, dropout and Adam. Its weights are one flat array.
+
+Single precision would be faster, but training would grow another processor's rounding into per cents of a VaR.
+"""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.arrays import Ints
+from analysis.arrays import Floats, Ints
 
-Reals = NDArray[np.floating[Any]]  # single precision in training, for speed; double when gradients are checked
 Sizes = tuple[int, ...]
-Layers = list[tuple[Reals, Reals]]
-LossGradient = Callable[[Reals, Ints], Reals]  # the loss's slope in each output, given the outputs and their rows
+Layers = list[tuple[Floats, Floats]]
+LossGradient = Callable[[Floats, Ints], Floats]  # the loss's slope in each output, given the outputs and their rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class Schedule:
     anneal: bool = False  # whether the rate falls in a straight line to zero
 
 
-def layers_of(weights: Reals, sizes: Sizes) -> Layers:
+def layers_of(weights: Floats, sizes: Sizes) -> Layers:
     """Each layer's matrix and bias, as views of the flat array."""
     layers, start = [], 0
     for fan_in, fan_out in pairwise(sizes):
@@ -37,16 +37,16 @@ def layers_of(weights: Reals, sizes: Sizes) -> Layers:
     return layers
 
 
-def initial_weights(sizes: Sizes, rng: np.random.Generator, *, last_gain: float = 1.0) -> Reals:
+def initial_weights(sizes: Sizes, rng: np.random.Generator, *, last_gain: float = 1.0) -> Floats:
     """He's normal start. With a `last_gain` of zero, every output starts at zero."""
-    weights = np.zeros(sum((fan_in + 1) * fan_out for fan_in, fan_out in pairwise(sizes)), np.float32)
+    weights = np.zeros(sum((fan_in + 1) * fan_out for fan_in, fan_out in pairwise(sizes)))
     for matrix, _ in layers_of(weights, sizes):
         matrix[:] = rng.standard_normal(matrix.shape) * np.sqrt(2 / len(matrix))
     matrix *= last_gain
     return weights
 
 
-def forward(layers: Layers, inputs: Reals, masks: Reals | None = None) -> list[Reals]:
+def forward(layers: Layers, inputs: Floats, masks: Floats | None = None) -> list[Floats]:
     """The inputs, each hidden layer's activity, and the outputs. `masks` holds one dropout mask per hidden layer."""
     signals = [inputs]
     for depth, (matrix, bias) in enumerate(layers):
@@ -60,9 +60,9 @@ def forward(layers: Layers, inputs: Reals, masks: Reals | None = None) -> list[R
     return signals
 
 
-def backward(layers: Layers, signals: list[Reals], masks: Reals, slope: Reals, gradients: Layers) -> None:
+def backward(layers: Layers, signals: list[Floats], masks: Floats, slope: Floats, gradients: Layers) -> None:
     """Write into `gradients` the loss's slope in every weight, from its slope in the outputs."""
-    ones = np.ones(len(slope), slope.dtype)
+    ones = np.ones(len(slope))
     for depth in reversed(range(len(layers))):
         np.matmul(signals[depth].T, slope, out=gradients[depth][0])
         np.matmul(ones, slope, out=gradients[depth][1])
@@ -72,34 +72,33 @@ def backward(layers: Layers, signals: list[Reals], masks: Reals, slope: Reals, g
             slope *= signals[depth] > 0
 
 
-def predict(weights: Reals, sizes: Sizes, inputs: Reals) -> Reals:
+def predict(weights: Floats, sizes: Sizes, inputs: Floats) -> Floats:
     """Outputs for inputs of the shape (days, questions, features).
 
     Each day is a matrix product of its own: in one large product, a row's rounding depends on the number of rows.
     """
     layers = layers_of(weights, sizes)
-    blocks = np.split(inputs.astype(weights.dtype), range(128, len(inputs), 128))  # keeps the activity in the cache
-    return np.concatenate([forward(layers, block)[-1] for block in blocks]).astype(np.float64)
+    blocks = np.split(inputs, range(128, len(inputs), 128))  # keeps the activity in the cache
+    return np.concatenate([forward(layers, block)[-1] for block in blocks])
 
 
-def dropout_masks(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> Reals:
+def dropout_masks(shape: tuple[int, ...], share: float, rng: np.random.Generator) -> Floats:
     """Zero with the chance `share`; the other units are scaled up, so that the mean is one."""
     count = math.prod(shape)
     draws = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count].reshape(shape)
-    return (draws >= round(share * 2**16)) * np.float32(1 / (1 - share))
+    return np.asarray((draws >= round(share * 2**16)) * (1 / (1 - share)))
 
 
 class Adam:
     """Kingma and Ba (2015), with their constants."""
 
-    def __init__(self, weights: Reals) -> None:
+    def __init__(self, weights: Floats) -> None:
         self.mean, self.square, self.steps = np.zeros_like(weights), np.zeros_like(weights), 0
 
-    def direction(self, gradient: Reals) -> Reals:
+    def direction(self, gradient: Floats) -> Floats:
         self.steps += 1
         self.mean += 0.1 * (gradient - self.mean)
         self.square += 0.001 * (gradient * gradient - self.square)
-        self.mean[np.abs(self.mean) < 1e-30] = 0  # a dead unit's mean decays into subnormal numbers, which are slow
         size = np.sqrt(self.square / (1 - 0.999**self.steps)) + 1e-8
         return np.asarray(self.mean / (1 - 0.9**self.steps) / size)
 
@@ -112,12 +111,11 @@ def _batches(rows: int, schedule: Schedule, rng: np.random.Generator) -> Iterato
 
 
 def train(
-    start: Reals, sizes: Sizes, inputs: Reals, loss: LossGradient, schedule: Schedule, rng: np.random.Generator
-) -> Reals:
+    start: Floats, sizes: Sizes, inputs: Floats, loss: LossGradient, schedule: Schedule, rng: np.random.Generator
+) -> Floats:
     """The weights after the schedule. The hidden layers are all of one width."""
     weights, gradient, adam = start.copy(), np.zeros_like(start), Adam(start)
     layers, gradients = layers_of(weights, sizes), layers_of(gradient, sizes)
-    inputs = inputs.astype(start.dtype)
     steps = schedule.epochs * -(-len(inputs) // schedule.batch)
     for step, rows in enumerate(_batches(len(inputs), schedule, rng)):
         masks = dropout_masks((len(sizes) - 2, len(rows), sizes[1]), schedule.dropout, rng)

@@ -11,7 +11,6 @@ from analysis.arrays import Arrays, Floats, Ints
 from analysis.network import perceptron
 from analysis.network.curves import LEVELS
 from analysis.network.kmeans import kmeans
-from analysis.network.perceptron import Reals
 from analysis.network.rows import LAGS, Examples, Rows
 from analysis.volatility.filters import LEAST_VOLATILITY
 from analysis.workshop import Job
@@ -41,7 +40,7 @@ def clustered(outcomes: Floats, centres: Floats, labels: Ints) -> tuple[Floats, 
     return centres[labels[order]], levels, outcomes[order]
 
 
-def squared_loss_slope(outputs: Reals, targets: Reals) -> Reals:
+def squared_loss_slope(outputs: Floats, targets: Floats) -> Floats:
     return 2 * (outputs - targets) / len(targets)
 
 
@@ -50,7 +49,7 @@ def train(lags: Floats, outcomes: Floats, seed: int, member: int) -> Arrays:
     input_unit, output_unit = np.maximum([INPUT_UNIT * lags.std(), outcomes.std()], LEAST_VOLATILITY)
     centres, labels = kmeans(lags, CLUSTERS, rng)
     means, levels, ordered = clustered(outcomes, centres, labels)
-    targets = (ordered / output_unit).astype(np.float32)[:, None]
+    targets = (ordered / output_unit)[:, None]
     batch = 256 if len(lags) < 5000 else 500  # from 512 rows OpenBLAS uses threads, which round differently
     weights = perceptron.train(
         perceptron.initial_weights(SIZES, rng),
@@ -72,7 +71,7 @@ def train(lags: Floats, outcomes: Floats, seed: int, member: int) -> Arrays:
 def quantiles(fit: Arrays, rows: Rows, horizon: int) -> Floats:
     """Step 5: ask with five real returns and each level. The answers may cross."""
     input_unit, output_unit = fit["units"]
-    questions = np.empty((len(rows), len(LEVELS), LAGS + 1), np.float32)
+    questions = np.empty((len(rows), len(LEVELS), LAGS + 1))
     questions[..., :LAGS] = rows.lags[:, None] / input_unit
     questions[..., LAGS] = ndtri(LEVELS)
     return np.asarray(perceptron.predict(fit["weights"], SIZES, questions)[..., 0] * output_unit)

@@ -44,7 +44,7 @@ class Sample:
             np.bincount(day, sum(self._losses(self.forecasts[name], level) for level in SCORED_LEVELS.values()))
             for name in (model, rival)
         )
-        return diebold_mariano(np.asarray(ours, np.float64), np.asarray(theirs, np.float64))
+        return diebold_mariano(np.asarray(ours), np.asarray(theirs))
 
 
 def walk_forward_sample(returns: Floats, forecasts: Forecasts) -> Sample:

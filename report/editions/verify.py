@@ -12,7 +12,7 @@ from report.building.produce import produce
 from report.editions.edition import RESULTS, Edition
 from report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
 
-# Another processor's rounding passes through iterative fits and single-precision networks, which magnify it.
+# Another processor's rounding passes through iterative fits and the networks' training, which magnify it.
 LAST_DIGITS = 1e-4
 MOST_NAMED = 8
 

@@ -83,7 +83,7 @@ def test_a_remainder_is_not_hidden():
 
 def test_flips_are_capped_with_the_gravest_first():
     names = ["returns.tails", "study.chosen_model", "summary.traffic_light", "league.gains"]
-    assert flipped(names) == ("Traffic light: was a, now b. Study’s chosen model: was a, now b. And 2 more.")
+    assert flipped(names) == ("Traffic light: was “a”, now “b”. Study’s chosen model: was “a”, now “b”. And 2 more.")
 
 
 def test_day_to_day_findings_are_not_news():
@@ -96,11 +96,13 @@ def test_day_to_day_findings_are_not_news():
 def test_a_chapter_that_is_not_printed_makes_no_news():
     settings = Settings(report=ReportSettings(chapters=("returns",)))
     names = ["returns.tails", "study.chosen_model", "summary.traffic_light"]
-    assert flipped(names, settings=settings) == "Traffic light: was a, now b. Tails of the returns: was a, now b."
+    assert (
+        flipped(names, settings=settings) == "Traffic light: was “a”, now “b”. Tails of the returns: was “a”, now “b”."
+    )
 
 
 def test_a_finding_without_words_goes_by_its_name_and_chapter():
-    assert flipped(["returns.new_idea"]) == "New idea (returns): was a, now b."
+    assert flipped(["returns.new_idea"]) == "New idea (returns): was “a”, now “b”."
 
 
 def test_a_first_verdict_is_not_a_change_of_mind():

@@ -10,7 +10,7 @@ from analysis.inputs import Prices
 from analysis.results import Results
 from report.editions.edition import Edition
 from report.editions.manifest import sha256
-from tests.support.commands import invoke, succeed
+from tests.support.commands import finish, invoke, start, succeed
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_prices, write_csv
 
@@ -83,6 +83,13 @@ def test_a_rebuild_tells_forgery_from_tools_and_processors(edition, factor, tool
     result = invoke("verify", edition)
     assert result.exit_code == status
     assert all(word in result.stdout for word in words), result.stdout
+
+
+def test_an_edition_verifies_on_a_processor_that_rounds_differently(tmp_path):
+    """OpenBLAS is made to use its kernels for an old processor, without fused multiply-add, where it has them."""
+    write_csv(tmp_path / "closes.csv", invented_prices(1800))
+    finish(start("build", "--prices", "closes.csv", "--formats", "json", cwd=tmp_path, OPENBLAS_CORETYPE="Nehalem"))
+    assert "verified" in succeed("verify", tmp_path / "editions/SP500/latest").stdout
 
 
 def test_a_changed_claim_in_the_manifest_is_found(edition):
