@@ -6,6 +6,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
+from report.building.processes import interruptible
 from report.editions.order import Files, Order
 
 LARGEST_BATCH = 5
@@ -17,7 +18,8 @@ Job = tuple[Order, frozenset[str], str | None]  # with the formats, and the Quar
 def _produce_batch(jobs: list[Job]) -> list[Files | Exception]:
     from report.building.produce import produce_batch
 
-    return produce_batch(jobs)
+    with interruptible():
+        return produce_batch(jobs)
 
 
 class Batches:

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -34,8 +35,19 @@ def _start_worker() -> None:
 
     # A pool's workers would otherwise wait for ever after their parent was killed.
     threading.Thread(target=leave_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports an interruption
+    # A worker that Ctrl-C ended halfway through its reply would leave the parent waiting for the rest.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     prepare_process()
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """In a worker, around work too long to wait for: Ctrl-C ends the process, and the parent alone reports it."""
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def process_pool(workers: int, *, fork: bool) -> ProcessPoolExecutor:
