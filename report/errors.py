@@ -26,7 +26,7 @@ EXPECTED = (InputError, RunError, OSError, BrokenExecutor)
 
 def describe(error: BaseException) -> str:
     if isinstance(error, BrokenExecutor):
-        return "a worker process was killed, perhaps for lack of memory; run the command again"
+        return "a worker process was killed, by a signal or for lack of memory; run the command again"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error) if isinstance(error, EXPECTED) else f"{type(error).__name__}: {error}"

@@ -11,7 +11,9 @@ from analysis.inputs import WEEKS
 
 DAY = timedelta(1)
 EXCHANGE_OF_SERIES = {"SP500": "NYSE", "DEMO": "NYSE", "DJIA": "NYSE", "NIKKEI225": "Tokyo"}
-EXCHANGE_CODES = {"TOKYO": "XJPX"}
+EXCHANGE_CODES = {"TOKYO": "XJPX", "LONDON": "XLON", "XETRA": "XETR"}
+RECOGNISED = ("NYSE", "London", "Xetra", "Tokyo")  # by their holidays alone
+FEWEST_HOLIDAYS = 10  # for that to be no coincidence
 RECENT_CLOSES = 750  # a calendar is judged on about three years: old rules are less well recorded
 WEEK_CLOSES = 250  # its days of the week on one, since exchanges have changed theirs
 TOLERATED_SHARE = 0.1  # of an exchange's holidays may have a close, as vendors repeat one now and then
@@ -42,12 +44,12 @@ class Calendar:
 
 
 def calendar_of(dates: Sequence[date], series: str = "", chosen: str | None = None) -> Calendar:
-    """The calendar that was chosen; else the series' own exchange, if the closes bear it out; else their week."""
+    """The calendar that was chosen; else the series' own exchange, if the closes bear it out; else what they show."""
     recent = dates[-RECENT_CLOSES:]
     week = _week_of(recent)
     name = chosen or EXCHANGE_OF_SERIES.get(series, "NYSE" if series.startswith("NASDAQ") else None)
     if name is None:
-        return week
+        return _recognised(recent, week)
     calendar = _named(name, week)
     against = _contradictions(calendar, recent)
     if against and chosen:
@@ -55,7 +57,17 @@ def calendar_of(dates: Sequence[date], series: str = "", chosen: str | None = No
             f"--calendar {chosen} does not fit: {len(against)} recent closes fall on days when it is shut, "
             f"such as {against[-1]}"
         )
-    return week if against else calendar
+    return _recognised(recent, week) if against else calendar
+
+
+def _recognised(dates: Sequence[date], week: Calendar) -> Calendar:
+    """The exchange whose holidays are exactly the weekdays without a close, or else just the week."""
+    traded = set(dates)
+    missing = [day for day in _days(dates[0], dates[-1]) if week.is_open(day) and day not in traded]
+    if week.week != WEEKS["weekdays"] or len(missing) < FEWEST_HOLIDAYS:
+        return week
+    exchanges = (_named(name, week) for name in RECOGNISED)
+    return next((each for each in exchanges if each.shut_weekdays(dates[0], dates[-1]) == missing), week)
 
 
 def _week_of(dates: Sequence[date]) -> Calendar:

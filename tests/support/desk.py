@@ -87,6 +87,7 @@ class Desk:
         stale_days=0,
         backfilled=False,
         demo=False,
+        file_title="",
         pdf=True,
         overrides=None,
         logo=None,
@@ -95,7 +96,7 @@ class Desk:
         shared = {"series": series, "date": day, "target_date": day + timedelta(1)}
         shared |= {"stale_days": stale_days, "backfilled": backfilled}
         results = _varied(results, var, money, zone, {"last_day": last_day, "limit": limit}, exceptions)
-        source = replace(results.source, kind="demo" if demo else "file")
+        source = replace(results.source, kind="demo" if demo else "file", title=file_title)
         results = replace(results, settings=Settings(report=style), source=source, **shared)
         files = replace(order, overrides=overrides or {}, logo=logo).files()
         files |= {RESULTS: msgspec.json.encode(results), "tables/01_prices.csv": b"date,close\n"}

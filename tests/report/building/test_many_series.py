@@ -67,7 +67,12 @@ def test_the_overview_of_twenty_series_is_one_page_and_is_not_made_twice(desk, t
     pdf, _ = write_overview(*arguments)
     (page,) = PdfReader(pdf).pages
     text = " ".join(page.extract_text().split())
-    for words in ("up on the day in 16 and down in 3 of 20", "Oil is not ranked", "Series 19 +16%", "Series 0 −3%"):
+    for words in (
+        "Of 20 series, risk is up on the day in 16 and down in 3;",
+        "Oil is not ranked",
+        "Series 19 +16%",
+        "Series 0 −3%",
+    ):
         assert words in text
     written = pdf.stat().st_mtime_ns
     write_overview(*arguments)

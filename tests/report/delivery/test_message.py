@@ -43,6 +43,10 @@ def test_cases_24_and_26_the_chart_is_a_cid_part_the_figures_are_text_and_lines_
     assert not any(part.defects for part in message.walk())
 
 
+def test_a_file_with_no_name_of_its_own_is_not_mailed_as_the_default_series(desk, smtp):
+    assert mailed(desk, file_title="bitcoin.csv")["Subject"].startswith(f"bitcoin.csv {FRI}: ")
+
+
 def test_users_text_stays_text(desk, smtp):
     words = '<b>① & "$5" {{ 7 * 7 }}</b>'
     series = "Ω =?utf-8?q?=0D=0ABcc:_x@example.com?= " + "long " * 9 + "end"

@@ -76,6 +76,15 @@ def test_the_target_date_skips_the_exchange_s_holidays():
     assert (inputs.calendar, inputs.target_date, inputs.holidays[-1]) == ("NYSE", date(2024, 7, 5), date(2024, 6, 19))
 
 
+@pytest.mark.parametrize("name", ["SP500", "MINE"])
+def test_an_exchange_is_recognised_by_its_holidays_and_only_by_an_exact_match(name):
+    london = holidays.financial_holidays("XLON")
+    dates = [day for day in weekdays(800, date(2024, 8, 23)) if day not in london]
+    inputs = cut(dates, series=name)
+    assert (inputs.calendar, inputs.target_date) == ("London", date(2024, 8, 27))  # after the summer bank holiday
+    assert cut(dates[:-9] + dates[-8:], series=name).calendar == "weekdays"
+
+
 def test_a_calendar_that_the_closes_contradict_is_not_trusted():
     dates = weekdays(300, date(2024, 7, 3))
     inputs = cut(dates)
