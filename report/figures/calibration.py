@@ -39,7 +39,7 @@ def _murphy(axes: Axes, results: Results) -> None:
         colour, width, dashes, layer = styles.get(model, (kit.GREY, 0.4, "-", 2))
         axes.plot(curve["cost_ratio"], curve["elementary_score"], color=colour, lw=width, ls=dashes, zorder=layer)
     _name_peak(axes, scores.where(model="base_rate"), "Base rate", kit.INK, 0.95 * top)
-    _name_peak(axes, scores.where(model="headline"), "Headline", blue, 0.5 * top)
+    _name_peak(axes, scores.where(model="headline"), "Headline", blue, 0.18 * top)
     axes.set(xscale="log", ylim=(0, top), title="Murphy: score of alarms (lower is better)")
     axes.set_xlabel("Cost of a miss, in false alarms")
     axes.set_xticks([1, 2, 5, 10, 20, 50, 100], ["1", "2", "5", "10", "20", "50", "100"])

@@ -20,7 +20,7 @@ from tests.support.markets import inputs_of, invented_market, real_prices
 
 PRICES, IMPLIED = invented_market(1300)
 WORKSHOP = CachingWorkshop(None)
-NEEDED = ("summary", "exceptions", "data_checks", "network", "method", "worst_days", "recent_days")
+NEEDED = ("summary", "exceptions", "data_checks", "network", "method", "worst_days", "recent_days", "calibration")
 
 
 def results(prices=PRICES, *, last_return=None, **fields):
@@ -108,6 +108,13 @@ def test_the_return_of_implied_volatility_is_named_as_part_of_the_change():
     holed = Prices((*IMPLIED.dates[:-2], IMPLIED.dates[-1]), (*IMPLIED.closes[:-2], IMPLIED.closes[-1]))
     assert "comes from using implied volatility again" in page(results(implied=holed))
     assert "using implied volatility again" not in page(results(implied=IMPLIED))
+
+
+@pytest.mark.parametrize("verdict", ["rejected", "not rejected"])
+def test_a_miscalibrated_chance_is_told(calm, verdict):
+    values = {"mean_forecast": 0.34, "observed_rate": 0.292}
+    text = page(altered(calm, "calibration", findings={"calibration": verdict}, values=values))
+    assert ("miscalibrated: it averaged 34.0%, and such a loss came on 29.2%" in text) == (verdict == "rejected")
 
 
 def test_a_slip_of_the_decimal_point_and_a_flat_run_are_flagged():

@@ -48,8 +48,8 @@
 // An archival PDF may hold no character that its fonts lack.
 #show: body => data.stand_ins.pairs().fold(body, (inner, (char, stand-in)) => { show char: stand-in; inner })
 #show regex("\\b[pe]-(value|process)|\\bk = \\d+"): box
-#show terms: it => block(breakable: it.children.len() > 20, sticky: true, text(10pt, grid(
-  columns: (42mm, 1fr), inset: (y: 6pt), stroke: (bottom: 0.4pt + light),
+#show terms: it => block(breakable: it.children.len() > 20, sticky: true, text(9pt, grid(
+  columns: (38mm, 1fr), inset: (y: 4pt), stroke: (bottom: 0.4pt + light),
   ..it.children.map(item => (strong(item.term), item.description)).flatten(),
 )))
 #let horizontalrule = line(length: 100%, stroke: 0.5pt + light)
