@@ -26,7 +26,7 @@ report: setup
 send diff: setup
 	@$(RISKBRIEF) $@ $(ARGS)
 
-test: setup .venv/.extra-dev
+test: setup .venv/.extra-test
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
 lint: .venv/.extra-dev
