@@ -46,5 +46,5 @@ def test_a_chapter_and_a_model_need_only_their_own_files_and_one_list(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     run = subprocess.run([sys.executable, "-c", BUILD], cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    for expected in ("The best day gained", "best-days-chart", "tables/best_days.csv", "Rolling normal"):
+    for expected in ("The best day gained", "best-days-chart", "tables/best_days.csv", "Rolling normal | A normal"):
         assert expected in run.stdout

@@ -1,4 +1,4 @@
-"""The constants that the appendix on method quotes."""
+"""The models and constants that the appendix on method quotes."""
 
 import numpy as np
 
@@ -6,7 +6,8 @@ from analysis.context import Context
 from analysis.models.headline import HORIZON
 from analysis.models.protocol import FIT_DAYS
 from analysis.results import Chapter
-from analysis.tables import chapter
+from analysis.tables import chapter, table
+from analysis.walk_forward import model_named
 
 # The headline model was designed on data from before this year.
 DESIGNED_BEFORE = 2016
@@ -14,12 +15,15 @@ DESIGNED_BEFORE = 2016
 
 def compute(context: Context) -> Chapter:
     scored = context.forecasts.target_dates[:-1]
+    names = list(context.forecasts.models)
+    models = {"model": names, "description": [model_named(name).DESCRIPTION for name in names]}
     return chapter(
+        tables={"models": table(models, key="model", export=False)},
         values={
             "fit_days": FIT_DAYS,
             "horizon": HORIZON,
             "scored_days": len(scored),
             "designed_before": DESIGNED_BEFORE,
             "scored_days_in_design_years": (scored < np.datetime64(f"{DESIGNED_BEFORE}-01-01")).sum(),
-        }
+        },
     )

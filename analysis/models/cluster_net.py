@@ -9,6 +9,9 @@ from analysis.network.walk import forecast_with
 from analysis.workshop import Workshop
 
 LABEL = recipe.LABEL
+DESCRIPTION = (
+    "A neural network that learns the quantiles of the returns that followed ten clusters of five-day patterns."
+)
 REFIT: Refit = "year"
 
 

@@ -11,6 +11,10 @@ from analysis.volatility.filters import LEAST_VOLATILITY, smoothed
 from analysis.workshop import Workshop
 
 LABEL = "EWMA"
+DESCRIPTION = (
+    "An exponentially weighted moving average of squared returns, with a decay of 0.94 and a normal curve, as in "
+    "RiskMetrics. Nothing is fitted."
+)
 REFIT: Refit = "month"
 DECAY = 0.94
 

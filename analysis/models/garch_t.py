@@ -9,6 +9,10 @@ from analysis.volatility.garch import Filtered, filtered
 from analysis.workshop import Workshop
 
 LABEL = "GARCH-t"
+DESCRIPTION = (
+    "GARCH(1,1) with Student t errors: tomorrow’s variance is a constant plus shares of today’s variance and today’s "
+    "squared move. It is the benchmark."
+)
 REFIT: Refit = "month"
 
 

@@ -13,6 +13,10 @@ from analysis.volatility.garch import Filtered, filtered
 from analysis.workshop import Workshop
 
 LABEL = "GJR-FHS"
+DESCRIPTION = (
+    "Filtered historical simulation: GJR-t’s volatility, with the fit window’s own standardised returns in place of "
+    "the Student t."
+)
 REFIT: Refit = "month"
 
 

@@ -9,6 +9,10 @@ from analysis.volatility.garch import filtered
 from analysis.workshop import Workshop
 
 LABEL = "GJR-t"
+DESCRIPTION = (
+    "GARCH-t with the term of Glosten, Jagannathan and Runkle, by which a fall may raise the variance more than a "
+    "rise does."
+)
 REFIT: Refit = "month"
 
 

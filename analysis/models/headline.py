@@ -20,6 +20,10 @@ from analysis.volatility.paths import t_shocks, total_returns
 from analysis.workshop import Workshop
 
 LABEL = "Headline"
+DESCRIPTION = (
+    "A blend of GJR-t’s volatility, running means of recent moves and falls, and implied volatility on days that have"
+    " one, times a fat-tailed Student t. It gives the figures on page one."
+)
 REFIT: Refit = "month"
 HORIZON = 10
 # The fit window must hold this many implied values before their scale is trusted.

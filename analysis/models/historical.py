@@ -14,6 +14,7 @@ from analysis.volatility.distributions import Either, Empirical
 from analysis.workshop import Workshop
 
 LABEL = "Historical"
+DESCRIPTION = "Historical simulation: the last 250 returns, equally weighted. Nothing is fitted."
 REFIT: Refit = "month"
 DAYS = 250
 

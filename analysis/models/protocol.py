@@ -1,4 +1,4 @@
-"""What a forecasting model is: one module with LABEL, REFIT and `forecast`."""
+"""What a forecasting model is: one module with LABEL, DESCRIPTION, REFIT and `forecast`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -51,6 +51,7 @@ class Fitted:
 
 class Model(Protocol):
     LABEL: str
+    DESCRIPTION: str  # for the appendix on method
     REFIT: Refit
 
     def forecast(self, market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:

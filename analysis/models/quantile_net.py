@@ -9,6 +9,9 @@ from analysis.network.walk import forecast_with
 from analysis.workshop import Workshop
 
 LABEL = monotone.LABEL
+DESCRIPTION = (
+    "A neural network that learns, by pinball loss, a correction to a weighted mean of recent absolute returns."
+)
 REFIT: Refit = "year"
 
 

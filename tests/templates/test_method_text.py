@@ -16,13 +16,9 @@ RESULTS = results_of(CONTEXT, "method")
 
 def test_each_model_is_described_with_the_constants_that_it_uses():
     text = text_of(RESULTS)
-    assert "| – |" not in text
+    assert all(f"| {label} | " in text for label in RESULTS.models.values())
     assert f"the last {historical.DAYS} returns" in text
     assert f"a decay of {ewma.DECAY} " in text
-
-
-def test_a_model_without_a_description_is_still_listed():
-    assert "| Newcomer | – |" in text_of(replace(RESULTS, models=RESULTS.models | {"new": "Newcomer"}))
 
 
 @pytest.mark.parametrize(
