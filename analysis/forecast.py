@@ -10,6 +10,7 @@ from analysis.models.protocol import Fitted, Period
 # The tail level behind each VaR column.
 VAR_LEVELS = {"var_99": 0.01, "var_975": 0.025, "var_95": 0.05}
 ES_LEVEL = 0.025
+LAST_DIGIT = 0.0001  # of a VaR as page one prints it
 
 
 @dataclass(frozen=True)

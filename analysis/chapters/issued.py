@@ -9,15 +9,13 @@ from analysis.backtests import traffic_light as light
 from analysis.backtests.battery import FEWEST_TESTED_DAYS
 from analysis.backtests.scores import brier, hits, pinball
 from analysis.context import Context
-from analysis.forecast import VAR_LEVELS, Forecasts
+from analysis.forecast import LAST_DIGIT, VAR_LEVELS, Forecasts
 from analysis.inputs import Inputs
 from analysis.market import as_dates
 from analysis.results import Chapter, Table
 from analysis.tables import chapter, table, table_of_rows
 
 MEASURES = (*VAR_LEVELS, "es_975", "p_loss")
-# Half of the last digit that page one prints.
-VISIBLE_DIFFERENCE = 0.00005
 NOT_RECOMPUTED = "the walk-forward of this window starts later"
 
 
@@ -69,7 +67,7 @@ def differences(record: Arrays, again: Arrays) -> dict[str, Any]:
     gaps = np.abs(record["var_99"] - again["var_99"])[np.isfinite(again["var_99"])]
     return {
         "compared_days": len(gaps),
-        "differing_days": (gaps >= VISIBLE_DIFFERENCE).sum(),
+        "differing_days": (gaps >= LAST_DIGIT / 2).sum(),
         "largest_difference": gaps.max() if len(gaps) else None,
     }
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from analysis.backtests.scores import hits
 from analysis.backtests.traffic_light import RECENT_DAYS
 from analysis.context import Context
 from analysis.results import Chapter
@@ -18,7 +19,7 @@ def compute(context: Context) -> Chapter:
         "date": np.append(market.dates, forecasts.target_dates[-1]),
         "realized": realized,
         "var_99": var,
-        "exception": realized < -var,
+        "exception": hits(realized, var),
     }
     recent = {name: column[-RECENT_DAYS - 1 :] for name, column in columns.items()}
     return chapter(tables={"recent_days": table(recent, key="date", undefined=UNDEFINED, export=False)})

@@ -6,12 +6,12 @@ from analysis.changes.data import data_change
 from analysis.changes.flips import ROUTINE, Flip, flips
 from analysis.chapters import CHAPTERS
 from analysis.context import Context
+from analysis.forecast import LAST_DIGIT
 from analysis.results import Chapter, Table
 from analysis.settings import ReportSettings
 from analysis.tables import chapter, table
 from analysis.tomorrow import one_day_numbers
 
-VISIBLE = 0.00005  # half of the last digit that page one prints
 # The lead sentence gives the first three, and the zone counts as the summary's traffic light.
 SAID_ABOVE = ("summary.attention", "summary.level", "summary.last_day", "exceptions.zone")
 # A finding that had nothing to go on, or has nothing now, has not changed its mind.
@@ -52,7 +52,7 @@ def causes(move: Move) -> Table:
     """The largest first."""
     names = sorted(move.causes, key=lambda name: -abs(move.causes[name]))
     parts = [move.causes[name] for name in names]
-    columns = {"cause": names, "part": parts, "visible": [abs(part) >= VISIBLE for part in parts]}
+    columns = {"cause": names, "part": parts, "visible": [abs(part) >= LAST_DIGIT / 2 for part in parts]}
     return table(columns, key="cause", export=False)
 
 

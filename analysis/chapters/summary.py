@@ -7,7 +7,7 @@ import numpy as np
 from analysis.backtests.battery import FEWEST_TESTED_DAYS
 from analysis.backtests.traffic_light import RECENT_DAYS
 from analysis.context import Context
-from analysis.forecast import VAR_LEVELS, Forecasts
+from analysis.forecast import LAST_DIGIT, VAR_LEVELS, Forecasts
 from analysis.market import Market
 from analysis.models import headline
 from analysis.models.protocol import Period
@@ -17,7 +17,6 @@ from analysis.tables import chapter, table, table_of_rows
 from analysis.tomorrow import headline_numbers
 
 LITTLE_CHANGE = 0.005  # smaller relative changes would print as 0%
-LAST_DIGIT = 0.0001  # of a VaR as it is printed
 FEWEST_PAST_DAYS = 100
 # A risk this high, or a rise this sharp, needs attention even when the model has coped.
 HIGH_RANK, SHARP_RISE = 0.95, 0.25
