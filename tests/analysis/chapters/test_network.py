@@ -56,6 +56,7 @@ def test_a_crash_beyond_anything_in_training_is_outside():
     crashed = Prices(prices.dates, (*prices.closes[:-1], 0.8 * prices.closes[-2]))
     results = results_of(Context(inputs_of(crashed), WORKSHOP), "network")
     assert results.chapters["network"].findings["inputs"] == "outside"
+    assert "return_1" in results.chapters["network"].tables["network_inputs"].where(inside=False)["input"]
     assert "their answers are extrapolations" in text_of(results)
 
 

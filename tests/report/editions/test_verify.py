@@ -87,7 +87,8 @@ def test_a_rebuild_tells_forgery_from_tools_and_processors(edition, factor, tool
 
 def test_an_edition_verifies_on_a_processor_that_rounds_differently(tmp_path):
     """OpenBLAS is made to use its kernels for an old processor, without fused multiply-add, where it has them."""
-    write_csv(tmp_path / "closes.csv", invented_prices(1800))
+    # Networks in single precision diverge on these closes, but not on every series.
+    write_csv(tmp_path / "closes.csv", invented_prices(2500))
     finish(start("build", "--prices", "closes.csv", "--formats", "json", cwd=tmp_path, OPENBLAS_CORETYPE="Nehalem"))
     assert "verified" in succeed("verify", tmp_path / "editions/SP500/latest").stdout
 
