@@ -42,7 +42,7 @@ wheel: .venv/.extra-dev
 	$(BIN)/python -m build --wheel
 
 schema: .venv/.installed
-	$(BIN)/python -c 'import msgspec.json as j, analysis.results as r; print(j.format(j.encode(j.schema(r.Results))).decode())' \
+	$(BIN)/python -c 'import msgspec.json as j, riskbrief.analysis.results as r; print(j.format(j.encode(j.schema(r.Results))).decode())' \
 		> docs/results.schema.json
 
 lock:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from analysis.chapters import CHAPTERS
-from analysis.context import Context
-from analysis.models import MODELS
-from analysis.results import SCHEMA_VERSION, Results
-from analysis.walk_forward import model_named
+from riskbrief.analysis.chapters import CHAPTERS
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.models import MODELS
+from riskbrief.analysis.results import SCHEMA_VERSION, Results
+from riskbrief.analysis.walk_forward import model_named
 
 
 def analyse(context: Context, chapters: Sequence[str] = CHAPTERS) -> Results:

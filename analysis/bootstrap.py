@@ -7,7 +7,7 @@ fit. The same seed, length and block give the same resamples in every function h
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.arrays import Floats, Ints
+from riskbrief.analysis.arrays import Floats, Ints
 
 BLOCK_DAYS = 21
 CONFIDENCE = 0.95

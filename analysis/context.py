@@ -3,19 +3,19 @@
 from functools import cached_property
 from importlib import import_module
 
-from analysis.forecast import Forecasts
-from analysis.inputs import Inputs
-from analysis.market import Market, market_of
-from analysis.results import Chapter
-from analysis.walk_forward import walk_forward
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.forecast import Forecasts
+from riskbrief.analysis.inputs import Inputs
+from riskbrief.analysis.market import Market, market_of
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.walk_forward import walk_forward
 
 
 class Context:
-    def __init__(self, inputs: Inputs, workshop: Workshop | None = None) -> None:
+    def __init__(self, inputs: Inputs, fitter: Fitter | None = None) -> None:
         self.inputs = inputs
         self.study = inputs.settings.study
-        self.workshop = workshop or Workshop()
+        self.fitter = fitter or Fitter()
         self.chapters: dict[str, Chapter] = {}
 
     @cached_property
@@ -24,9 +24,9 @@ class Context:
 
     @cached_property
     def forecasts(self) -> Forecasts:
-        return walk_forward(self.market, self.inputs.target_date, self.study, self.workshop)
+        return walk_forward(self.market, self.inputs.target_date, self.study, self.fitter)
 
     def chapter(self, name: str) -> Chapter:
         if name not in self.chapters:
-            self.chapters[name] = import_module(f"analysis.chapters.{name}").compute(self)
+            self.chapters[name] = import_module(f"riskbrief.analysis.chapters.{name}").compute(self)
         return self.chapters[name]

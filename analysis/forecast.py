@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats
-from analysis.models.protocol import Fitted, Period
+from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.models.protocol import Fitted, Period
 
 # The tail level behind each VaR column.
 VAR_LEVELS = {"var_99": 0.01, "var_975": 0.025, "var_95": 0.05}

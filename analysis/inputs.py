@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from analysis.settings import Settings
+from riskbrief.analysis.settings import Settings
 
 # The calendars that know no holidays, with their days of the week; Monday is 0.
 WEEKS = {

@@ -6,8 +6,8 @@ from datetime import date
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats
-from analysis.inputs import Panel, Prices
+from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.inputs import Panel, Prices
 
 _EPOCH = date(1970, 1, 1).toordinal()
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from analysis.chapters.summary import LITTLE_CHANGE
-from analysis.results import Chapter
-from analysis.tables import chapter, table
+from riskbrief.analysis.chapters.summary import LITTLE_CHANGE
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.tables import chapter, table
 
 
 def overview(built: Sequence[Mapping[str, object]], problems: Mapping[str, str]) -> Chapter:

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from analysis.inputs import Source
-from analysis.settings import Settings
+from riskbrief.analysis.inputs import Source
+from riskbrief.analysis.settings import Settings
 
 SCHEMA_VERSION = 1
 

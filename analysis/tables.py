@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.results import Chapter, Scalar, Table
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.results import Chapter, Scalar, Table
 
 # Enough for any check with a pencil, and few enough to hide most of a processor's last digits.
 SIGNIFICANT_DIGITS = 10

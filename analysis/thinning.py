@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats, Ints
+from riskbrief.analysis.arrays import Dates, Floats, Ints
 
 
 def outline(dates: Dates, *lines: Floats, points: int = 2000) -> Ints:

@@ -8,21 +8,21 @@ from typing import cast
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats
-from analysis.errors import InputError
-from analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
-from analysis.market import Market
-from analysis.models import MODELS, logistic
-from analysis.models.protocol import FIT_DAYS, Model, Period, Refit
-from analysis.settings import StudySettings
-from analysis.trailing import trailing_sum
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models import MODELS, logistic
+from riskbrief.analysis.models.protocol import FIT_DAYS, Model, Period, Refit
+from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.trailing import trailing_sum
 
 FEWEST_RETURNS = 300
 
 
 def model_named(name: str) -> Model:
-    return cast(Model, import_module(f"analysis.models.{name}"))
+    return cast(Model, import_module(f"riskbrief.analysis.models.{name}"))
 
 
 def first_forecast_day(returns: int) -> int:
@@ -40,9 +40,9 @@ def periods_of(dates: Dates, refit: Refit) -> list[Period]:
 
 
 def run_model(
-    model: Model, market: Market, periods: Sequence[Period], study: StudySettings, workshop: Workshop
+    model: Model, market: Market, periods: Sequence[Period], study: StudySettings, fitter: Fitter
 ) -> Forecast:
-    fits = model.forecast(market, periods, seed=study.seed, workshop=workshop)
+    fits = model.forecast(market, periods, seed=study.seed, fitter=fitter)
     distributions = [fit.distribution for fit in fits]
     quantiles = np.concatenate([each.quantiles(np.array(list(VAR_LEVELS.values()))) for each in distributions])
     return Forecast(
@@ -60,13 +60,13 @@ def trailing_base_rate(returns: Floats, threshold: float) -> Floats:
 
 
 def walk_forward(
-    market: Market, target_date: date, study: StudySettings, workshop: Workshop, names: Sequence[str] = MODELS
+    market: Market, target_date: date, study: StudySettings, fitter: Fitter, names: Sequence[str] = MODELS
 ) -> Forecasts:
     first = first_forecast_day(len(market.returns))
     models = {name: model_named(name) for name in names}
     base_rate = trailing_base_rate(market.returns, study.loss_threshold)
     months = periods_of(market.dates, logistic.REFIT)
-    logistic_p_loss, logistic_failures = logistic.p_loss(market, months, study.loss_threshold, base_rate, workshop)
+    logistic_p_loss, logistic_failures = logistic.p_loss(market, months, study.loss_threshold, base_rate, fitter)
     return Forecasts(
         first=first,
         dates=market.dates[first:],
@@ -76,7 +76,7 @@ def walk_forward(
         logistic_p_loss=logistic_p_loss,
         logistic_failures=logistic_failures,
         models={
-            name: run_model(model, market, periods_of(market.dates, model.REFIT), study, workshop)
+            name: run_model(model, market, periods_of(market.dates, model.REFIT), study, fitter)
             for name, model in models.items()
         },
     )

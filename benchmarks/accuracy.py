@@ -13,22 +13,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats
-from analysis.backtests.coverage import Coverage
-from analysis.backtests.scores import hits
-from analysis.backtests.standings import brier_skill, standings
-from analysis.backtests.verdict import rejected
-from analysis.forecast import VAR_LEVELS, Forecasts
-from analysis.inputs import Prices
-from analysis.market import market_of
-from analysis.models import MODELS
-from analysis.results import Table
-from analysis.settings import StudySettings
-from analysis.walk_forward import walk_forward
-from report.building.workshop import CachingWorkshop
-from report.formats import p_value, percent
-from report.sources.demo import demo_panel
-from report.sources.window import usual_start
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.backtests.coverage import Coverage
+from riskbrief.analysis.backtests.scores import hits
+from riskbrief.analysis.backtests.standings import brier_skill, standings
+from riskbrief.analysis.backtests.verdict import rejected
+from riskbrief.analysis.forecast import VAR_LEVELS, Forecasts
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.market import market_of
+from riskbrief.analysis.models import MODELS
+from riskbrief.analysis.results import Table
+from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.walk_forward import walk_forward
+from riskbrief.report.building.fitter import CachingFitter
+from riskbrief.report.formats import p_value, percent
+from riskbrief.report.sources.demo import demo_panel
+from riskbrief.report.sources.window import usual_start
 
 STUDY = StudySettings()
 HELD_OUT_MODELS = ("headline", "garch_t", "gjr_t", "gjr_fhs", "quantile_net")
@@ -61,7 +61,7 @@ class Scored:
 
 def score(prices: Prices, implied: Prices | None, models: Sequence[str]) -> Scored:
     tomorrow = prices.dates[-1] + timedelta(1)
-    forecasts = walk_forward(market_of(prices, implied), tomorrow, STUDY, CachingWorkshop(cache=None), models)
+    forecasts = walk_forward(market_of(prices, implied), tomorrow, STUDY, CachingFitter(cache=None), models)
     return Scored(forecasts, standings(forecasts, STUDY.seed))
 
 

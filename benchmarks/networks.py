@@ -12,22 +12,22 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.context import Context
-from analysis.inputs import Inputs
-from analysis.network import monotone, recipe
-from analysis.network.curves import position
-from analysis.network.ensemble import DESIGNS, Ensemble, trained
-from analysis.network.panel import split_panel
-from analysis.network.rows import Rows, examples_of, pooled, rows_of
-from analysis.network.scoring import Sample, panel_sample
-from analysis.network.study import HORIZONS
-from analysis.walk_forward import model_named, periods_of, run_model
-from analysis.workshop import Workshop
 from benchmarks.accuracy import last_ten_years, markdown
-from report.building.workshop import CachingWorkshop
-from report.formats import number, percent
-from report.sources.demo import PANEL_SOURCE, demo_panel
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.inputs import Inputs
+from riskbrief.analysis.network import monotone, recipe
+from riskbrief.analysis.network.curves import position
+from riskbrief.analysis.network.ensemble import DESIGNS, Ensemble, trained
+from riskbrief.analysis.network.panel import split_panel
+from riskbrief.analysis.network.rows import Rows, examples_of, pooled, rows_of
+from riskbrief.analysis.network.scoring import Sample, panel_sample
+from riskbrief.analysis.network.study import HORIZONS
+from riskbrief.analysis.walk_forward import model_named, periods_of, run_model
+from riskbrief.report.building.fitter import CachingFitter
+from riskbrief.report.formats import number, percent
+from riskbrief.report.sources.demo import PANEL_SOURCE, demo_panel
 
 SEEDS = 5
 ASSETS, DAYS = 20, 3250  # as many rows as the demo panel
@@ -54,8 +54,8 @@ def targets_table(sample: Sample) -> str:
 
 def panel_tables() -> Iterator[str]:
     split = split_panel(demo_panel(), HORIZONS)
-    (improved,) = trained(monotone, split.training[:1], seed=0, workshop=Workshop())
-    (recipes,) = trained(recipe, split.training[:1], seed=0, workshop=Workshop(), seeds=SEEDS)
+    (improved,) = trained(monotone, split.training[:1], seed=0, fitter=Fitter())
+    (recipes,) = trained(recipe, split.training[:1], seed=0, fitter=Fitter(), seeds=SEEDS)
     first, *others = (replace(recipes, fits=[fit]) for fit in recipes.fits)
     further = {f"cluster_net, further seed {index}": each for index, each in enumerate(others, 1)}
     sample = panel_sample(split, {"cluster_net": first, **further, "quantile_net": improved})
@@ -117,18 +117,18 @@ def monte_carlo_table() -> str:
     rng = np.random.default_rng(0)
     returns, variances = np.array(list(simulate(1e-4, DAYS, ASSETS + 1, rng))).transpose(1, 2, 0)
     training = [pooled(each) for each in zip(*(examples_of(asset, (1, 10)) for asset in returns[:-1]), strict=True)]
-    networks = [*trained(monotone, training, seed=0, workshop=Workshop())]
-    networks += trained(recipe, training, seed=0, workshop=Workshop())
+    networks = [*trained(monotone, training, seed=0, fitter=Fitter())]
+    networks += trained(recipe, training, seed=0, fitter=Fitter())
     rows = [_race(network, rows_of(returns[-1]), variances[-1], rng) for network in networks]
     header = ["Network", "Days", "Error", "Equal paths", "Monte Carlo (µs)", "Network, alone (µs)", "In a batch (µs)"]
     return markdown("Time for one 99% VaR, at equal accuracy", header, rows)
 
 
-def seconds_added(inputs: Inputs, workshop: Workshop) -> float:
+def seconds_added(inputs: Inputs, fitter: Fitter) -> float:
     """Both networks' walk-forward and their chapter. The other models run in between, off the clock."""
-    context, start = Context(inputs, workshop), time.process_time()
+    context, start = Context(inputs, fitter), time.process_time()
     for name in DESIGNS:
-        run_model(model_named(name), context.market, periods_of(context.market.dates, "year"), context.study, workshop)
+        run_model(model_named(name), context.market, periods_of(context.market.dates, "year"), context.study, fitter)
     walked = time.process_time()
     _ = context.forecasts
     resumed = time.process_time()
@@ -142,8 +142,8 @@ def build_table() -> str:
     tomorrow, rows = prices.dates[-1] + timedelta(1), []
     for label, pool in (("Ten years of one series", None), ("The same, with the demo panel", panel)):
         inputs = Inputs(series="DEMO", source=PANEL_SOURCE, prices=prices, target_date=tomorrow, panel=pool)
-        workshop = CachingWorkshop(cache=None)  # it remembers its fits
-        rows.append([label, *(number(seconds_added(inputs, workshop), 2) for _ in range(2))])
+        fitter = CachingFitter(cache=None)  # it remembers its fits
+        rows.append([label, *(number(seconds_added(inputs, fitter), 2) for _ in range(2))])
     return markdown("CPU time that the networks add to a build", ["Input", "First build (s)", "Fits known (s)"], rows)
 
 

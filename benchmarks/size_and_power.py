@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from analysis.arrays import Floats
-from analysis.backtests import comparison
-from analysis.backtests.battery import Battery
-from analysis.backtests.scores import pinball
-from analysis.backtests.verdict import rejected
-from analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast
-from report.formats import percent
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.backtests import comparison
+from riskbrief.analysis.backtests.battery import Battery
+from riskbrief.analysis.backtests.scores import pinball
+from riskbrief.analysis.backtests.verdict import rejected
+from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast
+from riskbrief.report.formats import percent
 
 DEGREES = 5
 UNIT_VARIANCE = np.sqrt((DEGREES - 2) / DEGREES)

@@ -20,13 +20,13 @@ MANY_EDITIONS = 2500
 BACKFILL = ("--from", "2025-11-14", "--to", "2026-11-12")  # 250 closes
 
 
-def _pad_with_editions(shelf: Path) -> None:
+def _pad_with_editions(store: Path) -> None:
     """Add earlier editions that hold a manifest only: more is never read of any but the last."""
-    manifest = json.loads((shelf / "2026-11-12" / "manifest.json").read_text())
+    manifest = json.loads((store / "2026-11-12" / "manifest.json").read_text())
     for back in range(MANY_EDITIONS - 1):
         day = str(datetime.date(2026, 11, 11) - datetime.timedelta(back))
-        (shelf / day).mkdir()
-        (shelf / day / "manifest.json").write_text(json.dumps(manifest | {"date": day}, indent=2))
+        (store / day).mkdir()
+        (store / day / "manifest.json").write_text(json.dumps(manifest | {"date": day}, indent=2))
 
 
 @dataclass(frozen=True)

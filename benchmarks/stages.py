@@ -19,18 +19,18 @@ def main(edition: Path, cache: Path) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     print("| Stage | Seconds |\n|---|--:|")
     with stage("Imports for the numbers"):
-        from analysis.analyse import analyse
-        from analysis.chapters import CHAPTERS
-        from analysis.context import Context
-        from analysis.models import MODELS
-        from analysis.walk_forward import model_named
-        from report.building.spreadsheet import table_files
-        from report.building.workshop import CachingWorkshop
-        from report.cache import Cache
-        from report.editions.edition import Edition
+        from riskbrief.analysis.analyse import analyse
+        from riskbrief.analysis.chapters import CHAPTERS
+        from riskbrief.analysis.context import Context
+        from riskbrief.analysis.models import MODELS
+        from riskbrief.analysis.walk_forward import model_named
+        from riskbrief.report.building.fitter import CachingFitter
+        from riskbrief.report.building.spreadsheet import table_files
+        from riskbrief.report.cache import Cache
+        from riskbrief.report.editions.edition import Edition
 
         list(map(model_named, MODELS))
-    context = Context(Edition(edition).inputs, CachingWorkshop(Cache(cache)))
+    context = Context(Edition(edition).inputs, CachingFitter(Cache(cache)))
     with stage("Walk-forward"):
         _ = context.forecasts
     for name in reversed(CHAPTERS):  # page one, which draws on the others, last
@@ -40,10 +40,10 @@ def main(edition: Path, cache: Path) -> None:
     with stage("CSV tables"):
         table_files(results)
     with stage("Imports for the documents"):
-        from report.document.compose import compose
-        from report.figures.export import draw_chapters
-        from report.quarto.install import find_quarto
-        from report.quarto.render import render
+        from riskbrief.report.document.compose import compose
+        from riskbrief.report.figures.export import draw_chapters
+        from riskbrief.report.quarto.install import find_quarto
+        from riskbrief.report.quarto.render import render
     with stage("Figures"):
         charts = draw_chapters(results, CHAPTERS)
     with stage("Templates"):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from enum import IntEnum
 
-from analysis.errors import InputError
+from riskbrief.analysis.errors import InputError
 
 
 class Exit(IntEnum):

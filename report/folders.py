@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from report.errors import RunError
+from riskbrief.report.errors import RunError
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 

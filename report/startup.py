@@ -4,7 +4,7 @@ import atexit
 import gc
 import os
 
-from report.terminal import start_logging
+from riskbrief.report.terminal import start_logging
 
 
 def prepare_process() -> None:

@@ -29,7 +29,7 @@ class _Handler(logging.Handler):
 
 
 def start_logging() -> None:
-    logger = logging.getLogger("report")
+    logger = logging.getLogger("riskbrief")
     logger.handlers, logger.propagate = [_Handler()], False
     logger.setLevel(logging.INFO)
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from analysis.errors import InputError
+from riskbrief.analysis.errors import InputError
 
 Stored = TypeVar("Stored")
 

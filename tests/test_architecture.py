@@ -14,9 +14,9 @@ LISTS = {
     "analysis/models/__init__.py": ("MODELS", "rolling_normal"),
 }
 BUILD = """
-from analysis.chapters import CHAPTERS
-from report.building.spreadsheet import table_files
-from report.figures.export import draw_chapters
+from riskbrief.analysis.chapters import CHAPTERS
+from riskbrief.report.building.spreadsheet import table_files
+from riskbrief.report.figures.export import draw_chapters
 from tests.support.documents import results_of, text_of
 from tests.support.markets import inputs_of, invented_prices
 
@@ -41,6 +41,7 @@ def add_examples(tree):
 def test_a_chapter_and_a_model_need_only_their_own_files_and_one_list(tmp_path):
     for package in ("analysis", "report", "templates", "tests/support"):
         shutil.copytree(ROOT / package, tmp_path / package)
+    shutil.copytree(ROOT / "riskbrief", tmp_path / "riskbrief", symlinks=True)
     shutil.copy(ROOT / "tests/__init__.py", tmp_path / "tests")
     add_examples(tmp_path)
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}

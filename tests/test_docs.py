@@ -9,10 +9,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from analysis.inputs import Source
-from report.config import read_config
-from report.sources import demo
-from report.sources.series import Series
+from riskbrief.analysis.inputs import Source
+from riskbrief.report.config import read_config
+from riskbrief.report.sources import demo
+from riskbrief.report.sources.series import Series
 from tests.support.commands import invoke
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_market, write_csv
@@ -56,10 +56,10 @@ def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
     """In one folder, on invented data. Other tests and `.ci/check-package` cover the rendering and the real demo."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        "report.quarto.render.render_all",
+        "riskbrief.report.quarto.render.render_all",
         lambda each, formats, *_, **__: [dict.fromkeys({*formats} - {"json"}, b"")] * len(each),
     )
-    monkeypatch.setattr("report.figures.export.draw_chapters", lambda *_: {})
+    monkeypatch.setattr("riskbrief.report.figures.export.draw_chapters", lambda *_: {})
     monkeypatch.setattr(demo, "demo_closes", lambda: Series(Source(kind="demo", name="invented"), PRICES))
     monkeypatch.setattr(demo, "demo_panel", lambda: None)
     write_files()

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from analysis.arrays import Floats
-from analysis.backtests import e_process
-from analysis.backtests.coverage import Coverage
-from analysis.backtests.dynamic_quantile import DynamicQuantile
-from analysis.backtests.scores import hits
-from analysis.backtests.shortfall import Shortfall
-from analysis.backtests.simulation import Histories
-from analysis.backtests.traffic_light import RECENT_DAYS
-from analysis.backtests.verdict import Verdict, rejected
-from analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast
-from analysis.models.protocol import FIT_DAYS
-from analysis.results import Table
-from analysis.tables import table_of_rows
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.backtests import e_process
+from riskbrief.analysis.backtests.coverage import Coverage
+from riskbrief.analysis.backtests.dynamic_quantile import DynamicQuantile
+from riskbrief.analysis.backtests.scores import hits
+from riskbrief.analysis.backtests.shortfall import Shortfall
+from riskbrief.analysis.backtests.simulation import Histories
+from riskbrief.analysis.backtests.traffic_light import RECENT_DAYS
+from riskbrief.analysis.backtests.verdict import Verdict, rejected
+from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast
+from riskbrief.analysis.models.protocol import FIT_DAYS
+from riskbrief.analysis.results import Table
+from riskbrief.analysis.tables import table_of_rows
 
 # In fewer days a correct 99% VaR more likely than not has no exception, and the tests have nothing to work on.
 FEWEST_TESTED_DAYS = 70

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import stdtr
 
-from analysis.arrays import Floats
-from analysis.backtests.verdict import TIE, Verdict, rejected
-from analysis.bootstrap import block_means
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.backtests.verdict import TIE, Verdict, rejected
+from riskbrief.analysis.bootstrap import block_means
 
 # Both tests need a mean to be near normal, and a shorter sample holds only a day or two of the 1% tail.
 FEWEST_COMPARED_DAYS = 250

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
-from analysis.arrays import Flags, Floats, Ints
-from analysis.backtests.verdict import TIE, Verdict
+from riskbrief.analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.backtests.verdict import TIE, Verdict
 
 # The sums leave out outcomes that together are rarer than this, so no smaller p-value is claimed.
 SMALLEST_P = 1e-9

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Floats
+from riskbrief.analysis.arrays import Floats
 
 
 @dataclass(frozen=True)

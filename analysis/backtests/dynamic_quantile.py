@@ -9,9 +9,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from analysis.arrays import Flags, Floats, Ints
-from analysis.backtests.simulation import Histories, HitDays
-from analysis.backtests.verdict import Verdict, simulated_p_value
+from riskbrief.analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.backtests.simulation import Histories, HitDays
+from riskbrief.analysis.backtests.verdict import Verdict, simulated_p_value
 
 LAGS = 4
 # The columns of the cross products: a constant, the VaR, and the hits from LAGS days ago up to the day itself.

@@ -6,9 +6,9 @@ the wealth ever reaches w is at most 1 / w, however often it is looked at.
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats
-from analysis.backtests.verdict import SIGNIFICANCE, Verdict
-from analysis.trailing import trailing_sum
+from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.backtests.verdict import SIGNIFICANCE, Verdict
+from riskbrief.analysis.trailing import trailing_sum
 
 ALERT_FROM = 1 / SIGNIFICANCE
 LEARNING_DAYS = 250

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats, Ints
-from analysis.backtests.scores import brier
-from analysis.backtests.verdict import simulated_p_value
+from riskbrief.analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.backtests.scores import brier
+from riskbrief.analysis.backtests.verdict import simulated_p_value
 
 RESAMPLES = 399
 BAND = (0.05, 0.95)

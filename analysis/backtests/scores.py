@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats
+from riskbrief.analysis.arrays import Flags, Floats
 
 
 def hits(realized: Floats, var: Floats) -> Flags:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.backtests.scores import hits
-from analysis.backtests.simulation import Histories
-from analysis.backtests.verdict import Verdict, simulated_p_value
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.backtests.scores import hits
+from riskbrief.analysis.backtests.simulation import Histories
+from riskbrief.analysis.backtests.verdict import Verdict, simulated_p_value
 
 
 def z2(realized: Floats, var: Floats, es: Floats, level: float) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.arrays import Flags, Floats
+from riskbrief.analysis.arrays import Flags, Floats
 
 HitDays = NDArray[np.int32]
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats
-from analysis.backtests import comparison
-from analysis.backtests.scores import brier, fz0, gain, hits, pinball
-from analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
-from analysis.results import Table
-from analysis.tables import table, table_of_rows
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.backtests import comparison
+from riskbrief.analysis.backtests.scores import brier, fz0, gain, hits, pinball
+from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
+from riskbrief.analysis.results import Table
+from riskbrief.analysis.tables import table, table_of_rows
 
 BENCHMARK = "garch_t"
 

@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 from scipy.special import bdtr
 
-from analysis.arrays import Flags, Floats, Ints
-from analysis.trailing import trailing_sum
+from riskbrief.analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.trailing import trailing_sum
 
 Zone = Literal["green", "amber", "red"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from analysis.arrays import Floats
+from riskbrief.analysis.arrays import Floats
 
 SIGNIFICANCE = 0.05
 # Statistics this close are one value reached by two routes, and count as ties.

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec import Struct
 
-from analysis.changes.stages import Stage, stage_of, stages, stages_across_series
-from analysis.inputs import Previous
-from analysis.market import Market
-from analysis.models.protocol import Period
-from analysis.settings import StudySettings
-from analysis.tables import rounded
-from analysis.tomorrow import headline_numbers
-from analysis.workshop import Workshop
+from riskbrief.analysis.changes.stages import Stage, stage_of, stages, stages_across_series
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.inputs import Previous
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import Period
+from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.tables import rounded
+from riskbrief.analysis.tomorrow import headline_numbers
 
 Numbers = dict[str, float]
-Forecaster = Callable[[Market, int, int, StudySettings, Workshop], Numbers]
+Forecaster = Callable[[Market, int, int, StudySettings, Fitter], Numbers]
 
 
 class Move(Struct, frozen=True):
@@ -38,7 +38,7 @@ class _Recomputer:
     """Stages that differ only before the fit window are computed once, so their difference is exactly zero."""
 
     forecaster: Forecaster
-    workshop: Workshop
+    fitter: Fitter
     done: dict[object, Numbers] = field(default_factory=dict)
 
     def __call__(self, stage: Stage) -> Numbers:
@@ -47,7 +47,7 @@ class _Recomputer:
         implied = None if market.implied is None or np.isnan(market.implied[-1]) else market.implied[used].tobytes()
         key = (market.returns[used].tobytes(), implied, last - stage.fit_at, stage.study)
         if key not in self.done:
-            self.done[key] = _stored(self.forecaster(market, last, stage.fit_at, stage.study, self.workshop))
+            self.done[key] = _stored(self.forecaster(market, last, stage.fit_at, stage.study, self.fitter))
         return self.done[key]
 
 
@@ -74,15 +74,15 @@ def _backwards(move: Move) -> Move:
 def moves(
     old: Previous,
     new: Previous,
-    workshop: Workshop,
+    fitter: Fitter,
     *,
     same_asset: bool = True,
     forecaster: Forecaster = headline_numbers,
 ) -> dict[str, Move]:
     """Each number of the forecaster that both editions printed. Going back in time undoes the same steps."""
     if same_asset and new.prices.dates[-1] < old.prices.dates[-1]:
-        return {name: _backwards(move) for name, move in moves(new, old, workshop, forecaster=forecaster).items()}
-    recomputed = _Recomputer(forecaster, workshop)
+        return {name: _backwards(move) for name, move in moves(new, old, fitter, forecaster=forecaster).items()}
+    recomputed = _Recomputer(forecaster, fitter)
     start = recomputed(stage_of(old))
     way = stages(old, new) if same_asset else stages_across_series(old, new)
     steps = {cause: recomputed(stage) for cause, stage in way.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from analysis.results import Chapter, Scalar, Table
+from riskbrief.analysis.results import Chapter, Scalar, Table
 
 SMALL = 0.001  # a decimal number that moves by no more than this share of its size is folded away
 VALUES = "(values)"  # a chapter's single values are compared as a table of one row

@@ -8,18 +8,18 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from analysis.changes.causes import Move, moves
-from analysis.changes.cells import SMALL, TableChange, table_changes
-from analysis.changes.data import DataChange, by_date, data_change
-from analysis.changes.flips import Flip, flips
-from analysis.inputs import Inputs, Previous
-from analysis.results import Chapter, Results, all_findings
-from analysis.tomorrow import HEADLINE_NUMBERS
-from analysis.workshop import Workshop
+from riskbrief.analysis.changes.causes import Move, moves
+from riskbrief.analysis.changes.cells import SMALL, TableChange, table_changes
+from riskbrief.analysis.changes.data import DataChange, by_date, data_change
+from riskbrief.analysis.changes.flips import Flip, flips
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.inputs import Inputs, Previous
+from riskbrief.analysis.results import Chapter, Results, all_findings
+from riskbrief.analysis.tomorrow import HEADLINE_NUMBERS
 
 SCHEMA_VERSION = 1
 
-# It describes an edition's neighbour on the shelf, not the edition.
+# It describes an edition's neighbour on the store, not the edition.
 LEFT_OUT = "since"
 _DESCRIPTION = ("series", "source", "implied_source", "panel_source", "calendar", "stale_days", "backfilled")
 
@@ -114,7 +114,7 @@ def is_same_asset(old: Inputs, new: Inputs) -> bool:
     return old.series == new.series or 2 * len(before.items() & after.items()) > len(before.keys() & after.keys())
 
 
-def compare(old: Side, new: Side, workshop: Workshop) -> Diff:
+def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
     before, after = as_compared(old.inputs, old.chapters), as_compared(new.inputs, new.chapters)
     same_asset = is_same_asset(old.inputs, new.inputs)
     flipped = flips(before.findings, after.findings)
@@ -128,7 +128,7 @@ def compare(old: Side, new: Side, workshop: Workshop) -> Diff:
         differ=any([flipped, closes, implied, settings, *tables]),
         same_asset=same_asset,
         flips=flipped,
-        headline=moves(before, after, workshop, same_asset=same_asset),
+        headline=moves(before, after, fitter, same_asset=same_asset),
         closes=closes,
         implied=implied,
         settings=settings,

@@ -4,7 +4,7 @@ import datetime
 
 from msgspec import Struct
 
-from analysis.inputs import Prices
+from riskbrief.analysis.inputs import Prices
 
 
 class Revision(Struct, frozen=True):

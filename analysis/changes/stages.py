@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.arrays import Dates, Flags, Floats
-from analysis.inputs import Previous
-from analysis.market import Market, as_dates, market_of
-from analysis.models import headline
-from analysis.settings import StudySettings
-from analysis.walk_forward import FEWEST_RETURNS, periods_of
+from riskbrief.analysis.arrays import Dates, Flags, Floats
+from riskbrief.analysis.inputs import Previous
+from riskbrief.analysis.market import Market, as_dates, market_of
+from riskbrief.analysis.models import headline
+from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.walk_forward import FEWEST_RETURNS, periods_of
 
 
 @dataclass(frozen=True)

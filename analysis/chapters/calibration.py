@@ -4,15 +4,15 @@ from dataclasses import asdict
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats
-from analysis.backtests.battery import too_short
-from analysis.backtests.comparison import diebold_mariano, in_words
-from analysis.backtests.reliability import Reliability, alarm_costs, daily_alarm_costs
-from analysis.backtests.standings import NOT_COMPARED, loss_probabilities
-from analysis.backtests.verdict import rejected
-from analysis.context import Context
-from analysis.results import Chapter, Table
-from analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.backtests.battery import too_short
+from riskbrief.analysis.backtests.comparison import diebold_mariano, in_words
+from riskbrief.analysis.backtests.reliability import Reliability, alarm_costs, daily_alarm_costs
+from riskbrief.analysis.backtests.standings import NOT_COMPARED, loss_probabilities
+from riskbrief.analysis.backtests.verdict import rejected
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import chapter, table, table_of_rows
 
 # Outcomes of each kind: with fewer the isotonic fit is a step or two, and says nothing.
 FEWEST_OUTCOMES = 5

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats
-from analysis.context import Context
-from analysis.inputs import WEEKS, Inputs
-from analysis.market import as_dates
-from analysis.results import Chapter
-from analysis.tables import chapter, table
+from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import WEEKS, Inputs
+from riskbrief.analysis.market import as_dates
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.tables import chapter, table
 
 FULL_YEARS = 9.5
 FLAT_CLOSES = 5

@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from analysis.arrays import Flags
-from analysis.backtests import e_process
-from analysis.backtests import traffic_light as light
-from analysis.backtests.battery import FEWEST_TESTED_DAYS, backtests, spans, too_short
-from analysis.backtests.scores import hits
-from analysis.backtests.verdict import SIGNIFICANCE
-from analysis.context import Context
-from analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecasts
-from analysis.results import Chapter, Table
-from analysis.tables import chapter, table, table_of_rows
-from analysis.thinning import outline
+from riskbrief.analysis.arrays import Flags
+from riskbrief.analysis.backtests import e_process
+from riskbrief.analysis.backtests import traffic_light as light
+from riskbrief.analysis.backtests.battery import FEWEST_TESTED_DAYS, backtests, spans, too_short
+from riskbrief.analysis.backtests.scores import hits
+from riskbrief.analysis.backtests.verdict import SIGNIFICANCE
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecasts
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.thinning import outline
 
 UNDEFINED = {"oldest_exception_leaves_in": "no exception is being counted"}
 

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Arrays, Dates
-from analysis.backtests import traffic_light as light
-from analysis.backtests.battery import FEWEST_TESTED_DAYS
-from analysis.backtests.scores import brier, hits, pinball
-from analysis.context import Context
-from analysis.forecast import LAST_DIGIT, VAR_LEVELS, Forecasts
-from analysis.inputs import Inputs
-from analysis.market import as_dates
-from analysis.results import Chapter, Table
-from analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.arrays import Arrays, Dates
+from riskbrief.analysis.backtests import traffic_light as light
+from riskbrief.analysis.backtests.battery import FEWEST_TESTED_DAYS
+from riskbrief.analysis.backtests.scores import brier, hits, pinball
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import LAST_DIGIT, VAR_LEVELS, Forecasts
+from riskbrief.analysis.inputs import Inputs
+from riskbrief.analysis.market import as_dates
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import chapter, table, table_of_rows
 
 MEASURES = (*VAR_LEVELS, "es_975", "p_loss")
 NOT_RECOMPUTED = "the walk-forward of this window starts later"

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.backtests import traffic_light as light
-from analysis.backtests.battery import ES_NOT_A_LOSS, too_short
-from analysis.backtests.comparison import FEWEST_COMPARED_DAYS, SET_CONFIDENCE, in_words
-from analysis.backtests.scores import hits
-from analysis.backtests.standings import BENCHMARK, brier_skill, relative_losses, standings
-from analysis.context import Context
-from analysis.forecast import VAR_LEVELS, Forecasts
-from analysis.results import Chapter, Table
-from analysis.tables import cells, chapter, table, table_of_rows
-from analysis.thinning import outline
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.backtests import traffic_light as light
+from riskbrief.analysis.backtests.battery import ES_NOT_A_LOSS, too_short
+from riskbrief.analysis.backtests.comparison import FEWEST_COMPARED_DAYS, SET_CONFIDENCE, in_words
+from riskbrief.analysis.backtests.scores import hits
+from riskbrief.analysis.backtests.standings import BENCHMARK, brier_skill, relative_losses, standings
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import VAR_LEVELS, Forecasts
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import cells, chapter, table, table_of_rows
+from riskbrief.analysis.thinning import outline
 
 RISK_MEASURES = (*VAR_LEVELS, "es_975")
 # Honest models gain a few per cent on GARCH, and one that sees a day ahead gains about 30%.

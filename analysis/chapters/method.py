@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from analysis.context import Context
-from analysis.models.headline import HORIZON
-from analysis.models.protocol import FIT_DAYS
-from analysis.results import Chapter
-from analysis.tables import chapter, table
-from analysis.walk_forward import model_named
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.models.headline import HORIZON
+from riskbrief.analysis.models.protocol import FIT_DAYS
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.tables import chapter, table
+from riskbrief.analysis.walk_forward import model_named
 
 # The headline model was designed on data from before this year.
 DESIGNED_BEFORE = 2016

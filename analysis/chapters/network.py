@@ -4,19 +4,19 @@ from typing import Any, cast
 
 import numpy as np
 
-from analysis.arrays import Arrays, Floats
-from analysis.backtests.comparison import in_words
-from analysis.context import Context
-from analysis.forecast import Forecasts
-from analysis.network import claims, unknowns
-from analysis.network.curves import LEVELS, Curves, position
-from analysis.network.ensemble import DESIGNS, trained
-from analysis.network.panel import Split, split_panel
-from analysis.network.rows import LAGS, Examples, Rows, examples_of, rows_of
-from analysis.network.scoring import Sample, panel_sample, walk_forward_sample
-from analysis.network.study import HORIZONS, PUBLISHED_RETURNS, Study, own_study, pooled_study, published_row
-from analysis.results import Chapter, Table
-from analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.arrays import Arrays, Floats
+from riskbrief.analysis.backtests.comparison import in_words
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import Forecasts
+from riskbrief.analysis.network import claims, unknowns
+from riskbrief.analysis.network.curves import LEVELS, Curves, position
+from riskbrief.analysis.network.ensemble import DESIGNS, trained
+from riskbrief.analysis.network.panel import Split, split_panel
+from riskbrief.analysis.network.rows import LAGS, Examples, Rows, examples_of, rows_of
+from riskbrief.analysis.network.scoring import Sample, panel_sample, walk_forward_sample
+from riskbrief.analysis.network.study import HORIZONS, PUBLISHED_RETURNS, Study, own_study, pooled_study, published_row
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import chapter, table, table_of_rows
 
 FEWEST_FAN_DAYS, FAN_DAYS = 20, 250
 BANDS = {"quantile_1": 0.01, "quantile_10": 0.1, "quantile_90": 0.9, "quantile_99": 0.99}
@@ -34,10 +34,10 @@ def compute(context: Context) -> Chapter:
     today = rows_of(returns)[-1:]
     samples = {"series": walk_forward_sample(market.returns, forecasts)}
     if split := market.panel and split_panel(market.panel, HORIZONS):
-        study = pooled_study(split, seed, context.workshop)
+        study = pooled_study(split, seed, context.fitter)
         samples["panel"] = panel_sample(split, study.one_day)
     else:
-        study = own_study(training, seed, context.workshop)
+        study = own_study(training, seed, context.fitter)
     measured = {name: claims.measure(networks, study.probes.rows) for name, networks in study.networks.items()}
     tests = {name: sample.compare("quantile_net", RIVALS[name]) for name, sample in samples.items()}
     ranges = unknowns.input_ranges(training[0].rows, today)
@@ -116,7 +116,7 @@ def _risks(context: Context, training: Examples, today: Rows) -> Table:
             design,
             [training],
             seed=context.study.seed,
-            workshop=context.workshop,
+            fitter=context.fitter,
             purpose="seeds",
             seeds=unknowns.COMPARED_SEEDS,
         )

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.context import Context
-from analysis.results import Chapter, Table
-from analysis.tables import chapter, table
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import chapter, table
 
 # From here on, a shock takes years to halve.
 LASTING_PERSISTENCE = 0.999

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from analysis.backtests.scores import hits
-from analysis.backtests.traffic_light import RECENT_DAYS
-from analysis.context import Context
-from analysis.results import Chapter
-from analysis.tables import chapter, table
+from riskbrief.analysis.backtests.scores import hits
+from riskbrief.analysis.backtests.traffic_light import RECENT_DAYS
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.tables import chapter, table
 
 UNDEFINED = {"realized": "the day is still to come", "var_99": "too little history for a forecast of that day"}
 

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.special import chdtrc, ndtr, ndtri
 
-from analysis.arrays import Floats
-from analysis.context import Context
-from analysis.errors import InputError
-from analysis.market import as_dates
-from analysis.results import Chapter, Table
-from analysis.study.rows import ROUNDING_NOISE
-from analysis.tables import chapter, table
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.market import as_dates
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.study.rows import ROUNDING_NOISE
+from riskbrief.analysis.tables import chapter, table
 
 LAGS = 60
 TEST_LAGS = 21

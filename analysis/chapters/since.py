@@ -1,16 +1,16 @@
 """Page one's block on what changed since the last report. It has no findings, and the diff leaves it out."""
 
-from analysis.changes.causes import Move, moves
-from analysis.changes.compare import LEFT_OUT, as_compared
-from analysis.changes.data import data_change
-from analysis.changes.flips import ROUTINE, Flip, flips
-from analysis.chapters import CHAPTERS
-from analysis.context import Context
-from analysis.forecast import LAST_DIGIT
-from analysis.results import Chapter, Table
-from analysis.settings import ReportSettings
-from analysis.tables import chapter, table
-from analysis.tomorrow import one_day_numbers
+from riskbrief.analysis.changes.causes import Move, moves
+from riskbrief.analysis.changes.compare import LEFT_OUT, as_compared
+from riskbrief.analysis.changes.data import data_change
+from riskbrief.analysis.changes.flips import ROUTINE, Flip, flips
+from riskbrief.analysis.chapters import CHAPTERS
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import LAST_DIGIT
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.settings import ReportSettings
+from riskbrief.analysis.tables import chapter, table
+from riskbrief.analysis.tomorrow import one_day_numbers
 
 # The lead sentence gives the first three, and the zone counts as the summary's traffic light.
 SAID_ABOVE = ("summary.attention", "summary.level", "summary.last_day", "exceptions.zone")
@@ -25,7 +25,7 @@ def compute(context: Context) -> Chapter:
         return Chapter(missing="there is no earlier edition to compare with")
     wanted = {"summary", *(finding.partition(".")[0] for finding in previous.findings)} - {LEFT_OUT}
     current = as_compared(context.inputs, {name: context.chapter(name) for name in CHAPTERS if name in wanted})
-    move = moves(previous, current, context.workshop, forecaster=one_day_numbers)["var_99"]
+    move = moves(previous, current, context.fitter, forecaster=one_day_numbers)["var_99"]
     revised = data_change(previous.prices, current.prices).revised
     news = [flip for flip in flips(previous.findings, current.findings) if is_news(flip, current.settings.report)]
     return chapter(

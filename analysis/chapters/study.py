@@ -1,16 +1,16 @@
 """The large-loss study: one question, asked as inference and as prediction. Each step adds its part of the chapter."""
 
-from analysis.bootstrap import BLOCK_DAYS, CONFIDENCE
-from analysis.context import Context
-from analysis.results import Chapter
-from analysis.study.bias_variance import bias_variance
-from analysis.study.decisions import decisions
-from analysis.study.inference import inference, no_inference
-from analysis.study.logistic import Logistic, NoFitError, fit_logistic
-from analysis.study.prediction import chosen_model, predict, prediction
-from analysis.study.rows import Rows, rows_of, scale_of
-from analysis.study.split import Split, dataset, split_of, split_summary
-from analysis.tables import chapter
+from riskbrief.analysis.bootstrap import BLOCK_DAYS, CONFIDENCE
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.study.bias_variance import bias_variance
+from riskbrief.analysis.study.decisions import decisions
+from riskbrief.analysis.study.inference import inference, no_inference
+from riskbrief.analysis.study.logistic import Logistic, NoFitError, fit_logistic
+from riskbrief.analysis.study.prediction import chosen_model, predict, prediction
+from riskbrief.analysis.study.rows import Rows, rows_of, scale_of
+from riskbrief.analysis.study.split import Split, dataset, split_of, split_summary
+from riskbrief.analysis.tables import chapter
 
 
 def compute(context: Context) -> Chapter:

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from analysis.backtests.battery import FEWEST_TESTED_DAYS
-from analysis.backtests.traffic_light import RECENT_DAYS
-from analysis.context import Context
-from analysis.forecast import LAST_DIGIT, VAR_LEVELS, Forecasts
-from analysis.market import Market
-from analysis.models import headline
-from analysis.models.protocol import Period
-from analysis.results import Chapter, Table
-from analysis.settings import ReportSettings
-from analysis.tables import chapter, table, table_of_rows
-from analysis.tomorrow import headline_numbers
+from riskbrief.analysis.backtests.battery import FEWEST_TESTED_DAYS
+from riskbrief.analysis.backtests.traffic_light import RECENT_DAYS
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import LAST_DIGIT, VAR_LEVELS, Forecasts
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models import headline
+from riskbrief.analysis.models.protocol import Period
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.settings import ReportSettings
+from riskbrief.analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.tomorrow import headline_numbers
 
 LITTLE_CHANGE = 0.005  # smaller relative changes would print as 0%
 FEWEST_PAST_DAYS = 100
@@ -83,7 +83,7 @@ def _period_of(context: Context, day: int) -> Period:
 
 
 def _numbers_at(context: Context, market: Market, day: int) -> dict[str, float]:
-    return headline_numbers(market, day, _period_of(context, day).fit_at, context.study, context.workshop)
+    return headline_numbers(market, day, _period_of(context, day).fit_at, context.study, context.fitter)
 
 
 def _uses_implied(context: Context, day: int) -> bool:

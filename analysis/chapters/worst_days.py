@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats, Ints
-from analysis.backtests.drawdowns import Drawdown, below_peak, deepest
-from analysis.backtests.scores import hits
-from analysis.backtests.traffic_light import STATUS_LEVEL
-from analysis.context import Context
-from analysis.forecast import Forecasts
-from analysis.market import Market, as_dates
-from analysis.results import Chapter, Table
-from analysis.tables import chapter, table, table_of_rows
-from analysis.thinning import outline
+from riskbrief.analysis.arrays import Dates, Floats, Ints
+from riskbrief.analysis.backtests.drawdowns import Drawdown, below_peak, deepest
+from riskbrief.analysis.backtests.scores import hits
+from riskbrief.analysis.backtests.traffic_light import STATUS_LEVEL
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import Forecasts
+from riskbrief.analysis.market import Market, as_dates
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.thinning import outline
 
 DAYS_SHOWN = 6
 DRAWDOWNS_SHOWN = 5

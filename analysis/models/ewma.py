@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.market import Market
-from analysis.models.protocol import Fitted, Period, Refit
-from analysis.volatility.distributions import Normal, Scaled
-from analysis.volatility.filters import LEAST_VOLATILITY, smoothed
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.volatility.distributions import Normal, Scaled
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, smoothed
 
 LABEL = "EWMA"
 DESCRIPTION = (
@@ -19,7 +19,7 @@ REFIT: Refit = "month"
 DECAY = 0.94
 
 
-def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
     return [Fitted(distribution(market, period)) for period in periods]
 
 

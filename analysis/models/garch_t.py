@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from analysis.market import Market
-from analysis.models.protocol import Fitted, Period, Refit
-from analysis.volatility.distributions import Scaled, StudentT
-from analysis.volatility.garch import Filtered, filtered
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.volatility.distributions import Scaled, StudentT
+from riskbrief.analysis.volatility.garch import Filtered, filtered
 
 LABEL = "GARCH-t"
 DESCRIPTION = (
@@ -16,8 +16,8 @@ DESCRIPTION = (
 REFIT: Refit = "month"
 
 
-def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    return [with_t_errors(run) for run in filtered(market, periods, workshop, asymmetric=False)]
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
+    return [with_t_errors(run) for run in filtered(market, periods, fitter, asymmetric=False)]
 
 
 def with_t_errors(run: Filtered) -> Fitted:

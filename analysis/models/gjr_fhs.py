@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.market import Market
-from analysis.models.garch_t import with_t_errors
-from analysis.models.protocol import Fitted, Period, Refit
-from analysis.volatility.distributions import Empirical, Scaled
-from analysis.volatility.garch import Filtered, filtered
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.garch_t import with_t_errors
+from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.volatility.distributions import Empirical, Scaled
+from riskbrief.analysis.volatility.garch import Filtered, filtered
 
 LABEL = "GJR-FHS"
 DESCRIPTION = (
@@ -20,8 +20,8 @@ DESCRIPTION = (
 REFIT: Refit = "month"
 
 
-def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    return [_fitted(run) for run in filtered(market, periods, workshop, asymmetric=True)]
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
+    return [_fitted(run) for run in filtered(market, periods, fitter, asymmetric=True)]
 
 
 def _fitted(run: Filtered) -> Fitted:

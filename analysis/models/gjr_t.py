@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from analysis.market import Market
-from analysis.models.garch_t import with_t_errors
-from analysis.models.protocol import Fitted, Period, Refit
-from analysis.volatility.garch import filtered
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.garch_t import with_t_errors
+from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.volatility.garch import filtered
 
 LABEL = "GJR-t"
 DESCRIPTION = (
@@ -16,5 +16,5 @@ DESCRIPTION = (
 REFIT: Refit = "month"
 
 
-def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    return [with_t_errors(run) for run in filtered(market, periods, workshop, asymmetric=True)]
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
+    return [with_t_errors(run) for run in filtered(market, periods, fitter, asymmetric=True)]

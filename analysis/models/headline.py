@@ -9,15 +9,15 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats
-from analysis.forecast import ES_LEVEL, VAR_LEVELS
-from analysis.market import Market
-from analysis.models.protocol import FIT_DAYS, Distribution, Fitted, Period, Refit
-from analysis.volatility.blend import from_closes, running_means, with_implied
-from analysis.volatility.distributions import Either, Empirical, Scaled, Shape, StudentT
-from analysis.volatility.garch import Filtered, filtered
-from analysis.volatility.paths import t_shocks, total_returns
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import FIT_DAYS, Distribution, Fitted, Period, Refit
+from riskbrief.analysis.volatility.blend import from_closes, running_means, with_implied
+from riskbrief.analysis.volatility.distributions import Either, Empirical, Scaled, Shape, StudentT
+from riskbrief.analysis.volatility.garch import Filtered, filtered
+from riskbrief.analysis.volatility.paths import t_shocks, total_returns
 
 LABEL = "Headline"
 DESCRIPTION = (
@@ -55,8 +55,8 @@ CLOSES_TAIL = Tail(StudentT(6), 1.31)
 IMPLIED_TAIL = Tail(StudentT(7), 1.35)
 
 
-def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    runs = filtered(market, periods, workshop, asymmetric=True)
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
+    runs = filtered(market, periods, fitter, asymmetric=True)
     return [_fitted(market, period, run) for period, run in zip(periods, runs, strict=True)]
 
 
@@ -85,13 +85,13 @@ def _fitted(market: Market, period: Period, run: Filtered) -> Fitted:
     return Fitted(distribution, parameters, run.garch.failure)
 
 
-def ten_day(market: Market, period: Period, *, seed: int, workshop: Workshop) -> tuple[float, float]:
+def ten_day(market: Market, period: Period, *, seed: int, fitter: Fitter) -> tuple[float, float]:
     """VaR at 99% and ES at 97.5% of the log return over the ten days after the period's last close.
 
     The paths follow the closes-only model. Implied volatility is not simulated: it stretches every path by as much
     as it stretches tomorrow's ES.
     """
-    (run,) = filtered(market, [period], workshop, asymmetric=True)
+    (run,) = filtered(market, [period], fitter, asymmetric=True)
     tomorrow = _fitted(market, period, run)
     closes_only = _fitted(market.closes_only, period, run)
     stretch = tomorrow.distribution.tail_mean(ES_LEVEL)[-1] / closes_only.distribution.tail_mean(ES_LEVEL)[-1]

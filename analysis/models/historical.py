@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from analysis.arrays import Floats
-from analysis.market import Market
-from analysis.models import ewma
-from analysis.models.protocol import Fitted, Period, Refit
-from analysis.volatility.distributions import Either, Empirical
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models import ewma
+from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.volatility.distributions import Either, Empirical
 
 LABEL = "Historical"
 DESCRIPTION = "Historical simulation: the last 250 returns, equally weighted. Nothing is fitted."
@@ -19,7 +19,7 @@ REFIT: Refit = "month"
 DAYS = 250
 
 
-def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
     return [_fitted(market, period) for period in periods]
 
 

@@ -4,12 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.arrays import Arrays, Floats
-from analysis.market import Market
-from analysis.models.protocol import Period, Refit
-from analysis.study.logistic import COLLINEAR, NO_CONVERGENCE, SEPARATION, NoFitError, fit_logistic, probabilities
-from analysis.study.rows import WARM_UP, Scale, daily_inputs
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Arrays, Floats
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import Period, Refit
+from riskbrief.analysis.study.logistic import (
+    COLLINEAR,
+    NO_CONVERGENCE,
+    SEPARATION,
+    NoFitError,
+    fit_logistic,
+    probabilities,
+)
+from riskbrief.analysis.study.rows import WARM_UP, Scale, daily_inputs
 
 LABEL = "Logistic regression"
 REFIT: Refit = "month"
@@ -19,7 +26,7 @@ REASONS = (NO_EVENTS, SEPARATION, COLLINEAR, NO_CONVERGENCE)
 
 
 def fit_window(returns: Floats, threshold: float) -> Arrays:
-    """A job for the workshop: the regression on one window's rows, or which of REASONS it failed for."""
+    """A job for the fitter: the regression on one window's rows, or which of REASONS it failed for."""
     labels = returns[WARM_UP + 1 :] < threshold
     if not labels.any():
         return {"reason": np.array([REASONS.index(NO_EVENTS)])}
@@ -31,13 +38,13 @@ def fit_window(returns: Floats, threshold: float) -> Arrays:
 
 
 def p_loss(
-    market: Market, periods: Sequence[Period], threshold: float, base_rate: Floats, workshop: Workshop
+    market: Market, periods: Sequence[Period], threshold: float, base_rate: Floats, fitter: Fitter
 ) -> tuple[Floats | None, dict[Period, str]]:
     """Each day's chance of a large loss, and the failed fits. The chances are None if every fit failed.
 
     `base_rate` has a value for every day of the market, and stands in for a failed fit.
     """
-    fits = workshop.fit(fit_window, [(market.returns[period.fit_window], threshold) for period in periods], label=LABEL)
+    fits = fitter.fit(fit_window, [(market.returns[period.fit_window], threshold) for period in periods], label=LABEL)
     inputs = daily_inputs(market.returns)
     fitted = any("coefficients" in fit for fit in fits)
     in_its_place = "the trailing base rate was used" if fitted else "the regression was left out"

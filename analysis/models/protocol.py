@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from analysis.arrays import Floats
-from analysis.market import Market
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
 
 FIT_DAYS = 1000
 
@@ -54,5 +54,5 @@ class Model(Protocol):
     DESCRIPTION: str  # for the appendix on method
     REFIT: Refit
 
-    def forecast(self, market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
+    def forecast(self, market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
         """One result per period. Day i may use `market` from the fit window's start up to index i, and nothing else."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from analysis.market import Market
-from analysis.models.protocol import Fitted, Period, Refit
-from analysis.network import monotone
-from analysis.network.walk import forecast_with
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.network import monotone
+from riskbrief.analysis.network.walk import forecast_with
 
 LABEL = monotone.LABEL
 DESCRIPTION = (
@@ -15,5 +15,5 @@ DESCRIPTION = (
 REFIT: Refit = "year"
 
 
-def forecast(market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop) -> list[Fitted]:
-    return forecast_with(monotone, market, periods, seed=seed, workshop=workshop)
+def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
+    return forecast_with(monotone, market, periods, seed=seed, fitter=fitter)

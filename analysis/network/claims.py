@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
-from analysis.network.curves import crosses, position
-from analysis.network.ensemble import Ensemble
-from analysis.network.rows import Rows
+from riskbrief.analysis.arrays import Floats, Ints
+from riskbrief.analysis.network.curves import crosses, position
+from riskbrief.analysis.network.ensemble import Ensemble
+from riskbrief.analysis.network.rows import Rows
 
 HOLDS_FROM, MOSTLY_FROM = 0.95, 0.75
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit, xlogy
 
-from analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.arrays import Flags, Floats, Ints
 
 _LOWER = np.array([0.0025, 0.01, 0.025, 0.05, 0.1, 0.2, 0.35])
 LEVELS = np.concatenate([_LOWER, [0.5], np.round(1 - _LOWER[::-1], 4)])

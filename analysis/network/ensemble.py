@@ -7,10 +7,10 @@ from typing import Protocol
 
 import numpy as np
 
-from analysis.arrays import Arrays, Floats
-from analysis.network import monotone, recipe
-from analysis.network.rows import Examples, Rows
-from analysis.workshop import Job, Workshop
+from riskbrief.analysis.arrays import Arrays, Floats
+from riskbrief.analysis.fitter import Fitter, Job
+from riskbrief.analysis.network import monotone, recipe
+from riskbrief.analysis.network.rows import Examples, Rows
 
 
 class Design(Protocol):
@@ -49,10 +49,10 @@ class Ensemble:
 
 
 def trained(
-    design: Design, training: Sequence[Examples], *, seed: int, workshop: Workshop, purpose: str = "", seeds: int = 0
+    design: Design, training: Sequence[Examples], *, seed: int, fitter: Fitter, purpose: str = "", seeds: int = 0
 ) -> list[Ensemble]:
     """One ensemble for each set of examples, of the design's own number of seeds unless more are asked for."""
     seeds = max(seeds, design.SEEDS)
     jobs = [(*data, seed, member) for data in map(design.training_data, training) for member in range(seeds)]
-    fits = iter(workshop.fit(design.train, jobs, label=f"{design.LABEL} {purpose}".strip()))
+    fits = iter(fitter.fit(design.train, jobs, label=f"{design.LABEL} {purpose}".strip()))
     return [Ensemble(design, examples.horizon, list(islice(fits, seeds))) for examples in training]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from riskbrief.analysis.arrays import Floats, Ints
 
 MOST_ROUNDS = 50
 

@@ -12,12 +12,12 @@ After training, that curve is calibrated on the last 1,000 days of the training 
 import numpy as np
 from scipy.special import expit, stdtrit
 
-from analysis.arrays import Arrays, Flags, Floats
-from analysis.models.protocol import FIT_DAYS
-from analysis.network import perceptron
-from analysis.network.curves import LEVELS, MEDIAN, Curves, interpolate, position
-from analysis.network.rows import LAGS, PARTS, Examples, Rows
-from analysis.workshop import Job
+from riskbrief.analysis.arrays import Arrays, Flags, Floats
+from riskbrief.analysis.fitter import Job
+from riskbrief.analysis.models.protocol import FIT_DAYS
+from riskbrief.analysis.network import perceptron
+from riskbrief.analysis.network.curves import LEVELS, MEDIAN, Curves, interpolate, position
+from riskbrief.analysis.network.rows import LAGS, PARTS, Examples, Rows
 
 LABEL = "Quantile network"
 SEEDS = 5

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats
-from analysis.errors import InputError
-from analysis.inputs import Panel
-from analysis.market import as_dates
-from analysis.models import ewma
-from analysis.network.rows import LAGS, Examples, examples_of, pooled
-from analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean
+from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Panel
+from riskbrief.analysis.market import as_dates
+from riskbrief.analysis.models import ewma
+from riskbrief.analysis.network.rows import LAGS, Examples, examples_of, pooled
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean
 
 FEWEST_TRAINING_ROWS, FEWEST_UNSEEN_ROWS = 1000, 100
 # Past these, rows are drawn at random, so that a wide panel costs little more than a narrow one.

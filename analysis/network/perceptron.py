@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from riskbrief.analysis.arrays import Floats, Ints
 
 Sizes = tuple[int, ...]
 Layers = list[tuple[Floats, Floats]]

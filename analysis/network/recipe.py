@@ -7,13 +7,13 @@ the rates are not published; docs/methods/networks.md says how they were chosen.
 import numpy as np
 from scipy.special import ndtri
 
-from analysis.arrays import Arrays, Floats, Ints
-from analysis.network import perceptron
-from analysis.network.curves import LEVELS
-from analysis.network.kmeans import kmeans
-from analysis.network.rows import LAGS, Examples, Rows
-from analysis.volatility.filters import LEAST_VOLATILITY
-from analysis.workshop import Job
+from riskbrief.analysis.arrays import Arrays, Floats, Ints
+from riskbrief.analysis.fitter import Job
+from riskbrief.analysis.network import perceptron
+from riskbrief.analysis.network.curves import LEVELS
+from riskbrief.analysis.network.kmeans import kmeans
+from riskbrief.analysis.network.rows import LAGS, Examples, Rows
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY
 
 LABEL = "Cluster network"
 SEEDS = 1

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from analysis.arrays import Flags, Floats, Ints
-from analysis.trailing import trailing_sum
-from analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean
+from riskbrief.analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.trailing import trailing_sum
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean
 
 LAGS = 5
 WARM_UP = 20  # returns that a row needs among its last RECENT days, for its volatility

@@ -5,15 +5,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
-from analysis.backtests.comparison import diebold_mariano
-from analysis.backtests.scores import gain, hits, pinball
-from analysis.backtests.verdict import Verdict
-from analysis.forecast import Forecasts
-from analysis.network.curves import LEVELS, Curves, crosses, position
-from analysis.network.ensemble import DESIGNS, Ensemble
-from analysis.network.monotone import starting_curve, targets_of
-from analysis.network.panel import Split
+from riskbrief.analysis.arrays import Floats, Ints
+from riskbrief.analysis.backtests.comparison import diebold_mariano
+from riskbrief.analysis.backtests.scores import gain, hits, pinball
+from riskbrief.analysis.backtests.verdict import Verdict
+from riskbrief.analysis.forecast import Forecasts
+from riskbrief.analysis.network.curves import LEVELS, Curves, crosses, position
+from riskbrief.analysis.network.ensemble import DESIGNS, Ensemble
+from riskbrief.analysis.network.monotone import starting_curve, targets_of
+from riskbrief.analysis.network.panel import Split
 
 SCORED_LEVELS = {"1": 0.01, "5": 0.05}
 

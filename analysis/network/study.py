@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.network.ensemble import DESIGNS, Ensemble, trained
-from analysis.network.panel import Split
-from analysis.network.rows import LAGS, Examples, Rows, rows_of
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.network.ensemble import DESIGNS, Ensemble, trained
+from riskbrief.analysis.network.panel import Split
+from riskbrief.analysis.network.rows import LAGS, Examples, Rows, rows_of
 
 HORIZONS = (1, 5, 10)
 PUBLISHED_RETURNS = (-0.008, -0.007, -0.001, 0.002, 0.008)  # the latest first
@@ -25,20 +25,19 @@ class Study:
         return {name: by_horizon[0] for name, by_horizon in self.networks.items()}
 
 
-def _networks(training: list[Examples], purpose: str, seed: int, workshop: Workshop) -> dict[str, list[Ensemble]]:
+def _networks(training: list[Examples], purpose: str, seed: int, fitter: Fitter) -> dict[str, list[Ensemble]]:
     return {
-        name: trained(design, training, seed=seed, workshop=workshop, purpose=purpose)
-        for name, design in DESIGNS.items()
+        name: trained(design, training, seed=seed, fitter=fitter, purpose=purpose) for name, design in DESIGNS.items()
     }
 
 
-def own_study(training: list[Examples], seed: int, workshop: Workshop) -> Study:
-    return Study(_networks(training, "horizons", seed, workshop), training[0][-MOST_PROBES:])
+def own_study(training: list[Examples], seed: int, fitter: Fitter) -> Study:
+    return Study(_networks(training, "horizons", seed, fitter), training[0][-MOST_PROBES:])
 
 
-def pooled_study(split: Split, seed: int, workshop: Workshop) -> Study:
+def pooled_study(split: Split, seed: int, fitter: Fitter) -> Study:
     probes = split.unseen[np.random.default_rng(0).permutation(len(split.unseen))[:MOST_PROBES]]
-    return Study(_networks(split.training, "on the panel", seed, workshop), probes)
+    return Study(_networks(split.training, "on the panel", seed, fitter), probes)
 
 
 def published_row(returns: Floats) -> Rows:

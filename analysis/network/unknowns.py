@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from analysis.network import monotone, recipe
-from analysis.network.curves import Curves, position
-from analysis.network.ensemble import Ensemble
-from analysis.network.rows import Rows
+from riskbrief.analysis.network import monotone, recipe
+from riskbrief.analysis.network.curves import Curves, position
+from riskbrief.analysis.network.ensemble import Ensemble
+from riskbrief.analysis.network.rows import Rows
 
 COMPARED_SEEDS = 5
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from analysis.arrays import Floats
-from analysis.market import Market
-from analysis.models.protocol import Fitted, Period
-from analysis.network.curves import Curves
-from analysis.network.ensemble import Design, trained
-from analysis.network.rows import Rows, examples_of, rows_of
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import Fitted, Period
+from riskbrief.analysis.network.curves import Curves
+from riskbrief.analysis.network.ensemble import Design, trained
+from riskbrief.analysis.network.rows import Rows, examples_of, rows_of
 
 
 def rows_served(returns: Floats, period: Period) -> Rows:
@@ -17,10 +17,10 @@ def rows_served(returns: Floats, period: Period) -> Rows:
 
 
 def forecast_with(
-    design: Design, market: Market, periods: Sequence[Period], *, seed: int, workshop: Workshop
+    design: Design, market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter
 ) -> list[Fitted]:
     training = [examples_of(market.returns[period.fit_window])[0] for period in periods]
-    ensembles = trained(design, training, seed=seed, workshop=workshop)
+    ensembles = trained(design, training, seed=seed, fitter=fitter)
     return [
         Fitted(Curves.rearranged(ensemble.quantiles(rows_served(market.returns, period))))
         for ensemble, period in zip(ensembles, periods, strict=True)

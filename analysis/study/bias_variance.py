@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Dates, Floats, Ints
-from analysis.results import Chapter
-from analysis.study.logistic import fit_many, probabilities
-from analysis.study.prediction import label_of
-from analysis.study.rows import INPUTS, Rows
-from analysis.study.simulation import draw_sets, neighbour_predictions
-from analysis.tables import chapter, table_of_rows
+from riskbrief.analysis.arrays import Dates, Floats, Ints
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.study.logistic import fit_many, probabilities
+from riskbrief.analysis.study.prediction import label_of
+from riskbrief.analysis.study.rows import INPUTS, Rows
+from riskbrief.analysis.study.simulation import draw_sets, neighbour_predictions
+from riskbrief.analysis.tables import chapter, table_of_rows
 
 SIZES = (1500, 15_000)
 SETS = 100

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats
-from analysis.bootstrap import block_means, percentile_interval
-from analysis.results import Chapter
-from analysis.settings import StudySettings
-from analysis.study.prediction import RESAMPLES, sign_of
-from analysis.study.split import Split
-from analysis.tables import chapter, table_of_rows
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.bootstrap import block_means, percentile_interval
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.study.prediction import RESAMPLES, sign_of
+from riskbrief.analysis.study.split import Split
+from riskbrief.analysis.tables import chapter, table_of_rows
 
 THRESHOLDS = np.arange(1, 61) / 100
 FRAGILE_RISE = 0.05  # in validation cost, one step from the best threshold

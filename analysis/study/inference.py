@@ -5,12 +5,12 @@ from collections import Counter
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from analysis.arrays import Flags, Floats
-from analysis.bootstrap import CONFIDENCE, block_counts
-from analysis.results import Chapter
-from analysis.study.logistic import Fits, Logistic, fit_many
-from analysis.study.rows import INPUTS
-from analysis.tables import chapter, table
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.bootstrap import CONFIDENCE, block_counts
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.study.logistic import Fits, Logistic, fit_many
+from riskbrief.analysis.study.rows import INPUTS
+from riskbrief.analysis.tables import chapter, table
 
 REFITS = 500
 # The refits that fail are the extreme ones, so a spread without many of them would be too narrow.

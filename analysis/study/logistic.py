@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.arrays import Flags, Floats
-from analysis.study.rows import Scale, scale_of
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.study.rows import Scale, scale_of
 
 SMALLEST_STEP = 1e-10
 MOST_STEPS = 50

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.arrays import Flags, Floats, Ints
 
 BATCH_CELLS = 40_000  # queries times rows: small enough for the processor's cache
 ROW_BITS = 20

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Flags, Floats
-from analysis.bootstrap import block_means, percentile_interval
-from analysis.results import Chapter
-from analysis.study.logistic import Logistic
-from analysis.study.neighbours import neighbour_probabilities
-from analysis.study.rows import Rows, scale_of
-from analysis.study.split import Split
-from analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.bootstrap import block_means, percentile_interval
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.study.logistic import Logistic
+from riskbrief.analysis.study.neighbours import neighbour_probabilities
+from riskbrief.analysis.study.rows import Rows, scale_of
+from riskbrief.analysis.study.split import Split
+from riskbrief.analysis.tables import chapter, table, table_of_rows
 
 RESAMPLES = 2000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from analysis.arrays import Dates, Flags, Floats
+from riskbrief.analysis.arrays import Dates, Flags, Floats
 
 INPUTS = {
     "return": "Return",

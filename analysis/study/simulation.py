@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.arrays import Dates, Floats, Ints
-from analysis.study.neighbours import nearest
+from riskbrief.analysis.arrays import Dates, Floats, Ints
+from riskbrief.analysis.study.neighbours import nearest
 
 Counts = NDArray[np.int16]
 

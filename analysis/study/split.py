@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.bootstrap import BLOCK_DAYS
-from analysis.errors import InputError
-from analysis.results import Table
-from analysis.study.rows import INPUTS, Rows
-from analysis.tables import table, table_of_rows
+from riskbrief.analysis.bootstrap import BLOCK_DAYS
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.results import Table
+from riskbrief.analysis.study.rows import INPUTS, Rows
+from riskbrief.analysis.tables import table, table_of_rows
 
 FEWEST_DAYS = 2 * BLOCK_DAYS
 

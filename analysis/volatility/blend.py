@@ -6,8 +6,8 @@ data would void the measured accuracy.
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean, smoothed
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean, smoothed
 
 # Of the four running means, in the order of `signals`.
 DECAYS = (0.98, 0.85, 0.99, 0.99)

@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from analysis.arrays import Flags, Floats
-from analysis.forecast import ES_LEVEL
-from analysis.models.protocol import Distribution
+from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.forecast import ES_LEVEL
+from riskbrief.analysis.models.protocol import Distribution
 
 
 class Shape(Protocol):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from analysis.arrays import Floats
+from riskbrief.analysis.arrays import Floats
 
 # A daily volatility of a hundredth of a basis point: what a price that does not move is given in place of zero.
 LEAST_VOLATILITY = 1e-6

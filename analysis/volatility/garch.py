@@ -9,13 +9,13 @@ from functools import partial
 
 import numpy as np
 
-from analysis.arrays import Arrays, Floats
-from analysis.market import Market
-from analysis.models.protocol import Period
-from analysis.volatility.filters import LEAST_VOLATILITY, backcast
-from analysis.volatility.likelihood import MU, TAIL, loss, variances
-from analysis.volatility.newton import Constraints, minimise
-from analysis.workshop import Workshop
+from riskbrief.analysis.arrays import Arrays, Floats
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.models.protocol import Period
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, backcast
+from riskbrief.analysis.volatility.likelihood import MU, TAIL, loss, variances
+from riskbrief.analysis.volatility.newton import Constraints, minimise
 
 _IN_ITS_PLACE = "standard parameters were used (persistence 0.98, 6 degrees of freedom, the window's variance)"
 FAILURES = (
@@ -122,7 +122,7 @@ def _search(returns: Floats, initial: float, asymmetric: bool) -> tuple[Floats, 
 
 
 def fit_garch(returns: Floats, asymmetric: bool) -> Arrays:
-    """A job for the workshop. Fitting on standardised returns makes the result the same in any units."""
+    """A job for the fitter. Fitting on standardised returns makes the result the same in any units."""
     mean, scale = returns.mean(), max(returns.std(), LEAST_VOLATILITY)
     standard = (returns - mean) / scale
     initial = backcast(standard**2)
@@ -145,10 +145,10 @@ class Filtered:
     ahead: Floats  # the next day's volatility, at each close of the period
 
 
-def filtered(market: Market, periods: Sequence[Period], workshop: Workshop, *, asymmetric: bool) -> list[Filtered]:
+def filtered(market: Market, periods: Sequence[Period], fitter: Fitter, *, asymmetric: bool) -> list[Filtered]:
     """GJR-GARCH (asymmetric) or GARCH, fitted and run for each period."""
     jobs = [(market.returns[period.fit_window], asymmetric) for period in periods]
-    fits = workshop.fit(fit_garch, jobs, label="GJR-GARCH" if asymmetric else "GARCH")
+    fits = fitter.fit(fit_garch, jobs, label="GJR-GARCH" if asymmetric else "GARCH")
     return [_run(Garch.of(fit), market.returns, period) for fit, period in zip(fits, periods, strict=True)]
 
 

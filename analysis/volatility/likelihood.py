@@ -12,8 +12,8 @@ from functools import partial
 import numpy as np
 from scipy.special import digamma, zeta
 
-from analysis.arrays import Floats
-from analysis.volatility.filters import decayed_sum
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.volatility.filters import decayed_sum
 
 MU, OMEGA, ALPHA, GAMMA, BETA, TAIL = range(6)
 

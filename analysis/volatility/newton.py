@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from analysis.arrays import Floats
+from riskbrief.analysis.arrays import Floats
 
 MOST_STEPS = 100
 # Once a step promises less than this, taking it leaves an error near the last digit.

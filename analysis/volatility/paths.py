@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.volatility.blend import DECAYS, from_closes, signals
-from analysis.volatility.garch import Garch
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.volatility.blend import DECAYS, from_closes, signals
+from riskbrief.analysis.volatility.garch import Garch
 
 PATHS = 40_000
 

@@ -1,4 +1,4 @@
-"""Gather the orders of many series into batches, because Quarto takes as long to start as to render a document."""
+"""Gather the requests of many series into batches, because Quarto takes as long to start as to render a document."""
 
 import math
 import threading
@@ -6,24 +6,24 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
-from report.building.processes import interruptible
-from report.editions.order import Files, Order
+from riskbrief.report.building.processes import interruptible
+from riskbrief.report.editions.request import BuildRequest, Files
 
 LARGEST_BATCH = 5
-PATIENCE_SECONDS = 0.2  # for the next order, before a batch goes as it is
+PATIENCE_SECONDS = 0.2  # for the next request, before a batch goes as it is
 
-Job = tuple[Order, frozenset[str], str | None]  # with the formats, and the Quarto named in the settings
+Job = tuple[BuildRequest, frozenset[str], str | None]  # with the formats, and the Quarto named in the settings
 
 
 def _produce_batch(jobs: list[Job]) -> list[Files | Exception]:
-    from report.building.produce import produce_batch
+    from riskbrief.report.building.produce import produce_batch
 
     with interruptible():
         return produce_batch(jobs)
 
 
 class Batches:
-    """A producer that many threads call at once. Each worker of the pool takes the orders that are waiting."""
+    """A producer that many threads call at once. Each worker of the pool takes the requests that are waiting."""
 
     def __init__(self, pool: Executor, workers: int, series: int) -> None:
         self.pool, self.size = pool, min(LARGEST_BATCH, math.ceil(series / workers))

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from analysis.errors import InputError
-from report.errors import suggestion
-from report.folders import TEMPLATES
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.errors import suggestion
+from riskbrief.report.folders import TEMPLATES
 
 MOST_BYTES = 500_000  # each; the HTML and the PDF must stay small enough to mail
 _SIGNATURES = {".png": b"\x89PNG", ".jpg": b"\xff\xd8\xff", ".jpeg": b"\xff\xd8\xff", ".svg": b"<svg"}

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from analysis.errors import InputError
-from report.building.producers import Producer, produce_here
-from report.editions.order import Files, Order
-from report.errors import RunError
-from report.version import code_digest
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.building.producers import Producer, produce_here
+from riskbrief.report.editions.request import BuildRequest, Files
+from riskbrief.report.errors import RunError
+from riskbrief.report.version import code_digest
 
 CONNECT_SECONDS = 30
 BUILD_SECONDS = 1800  # Dask would wait for ever for a cluster that has lost all its workers
@@ -20,9 +20,9 @@ BUILD_SECONDS = 1800  # Dask would wait for ever for a cluster that has lost all
 def _on_worker(packed: bytes, code: str, formats: list[str], quarto: str | None) -> Files:
     if code != code_digest():
         raise RunError("a worker of the cluster has another version of riskbrief; install the same one on all")
-    import_module("report.building.produce")  # loads the libraries that the next line limits
+    import_module("riskbrief.report.building.produce")  # loads the libraries that the next line limits
     import_module("threadpoolctl").threadpool_limits(1)  # sums split over threads round differently
-    return produce_here(msgspec.msgpack.decode(packed, type=Order), frozenset(formats), quarto, cores=1)
+    return produce_here(msgspec.msgpack.decode(packed, type=BuildRequest), frozenset(formats), quarto, cores=1)
 
 
 @contextmanager
@@ -32,8 +32,8 @@ def on_cluster(address: str) -> Iterator[tuple[Producer, int]]:
     except ImportError:
         raise InputError("--scheduler needs Dask: install riskbrief with its cluster extra") from None
 
-    def produce(order: Order, formats: frozenset[str], quarto: str | None) -> Files:
-        job = (msgspec.msgpack.encode(order), code_digest(), sorted(formats), quarto)
+    def produce(request: BuildRequest, formats: frozenset[str], quarto: str | None) -> Files:
+        job = (msgspec.msgpack.encode(request), code_digest(), sorted(formats), quarto)
         try:
             files: Files = client.submit(_on_worker, *job, pure=False).result(BUILD_SECONDS)
         except (TimeoutError, dask.KilledWorker, dask.CancelledError) as error:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import msgspec
 
-from analysis.results import Chapter
-from report import clock, formats
-from report.building.branding import read_logo
-from report.config import Config
-from report.editions.manifest import Manifest, sha256
-from report.editions.shelf import OVERVIEW
-from report.files import locked, replace_file
-from report.version import code_digest
+from riskbrief.analysis.results import Chapter
+from riskbrief.report import clock, formats
+from riskbrief.report.building.branding import read_logo
+from riskbrief.report.config import Config
+from riskbrief.report.editions.manifest import Manifest, sha256
+from riskbrief.report.editions.store import OVERVIEW
+from riskbrief.report.files import locked, replace_file
+from riskbrief.report.version import code_digest
 
 
 def _row(edition: Manifest) -> dict[str, object]:
@@ -28,11 +28,11 @@ def _row(edition: Manifest) -> dict[str, object]:
 
 
 def _rendered(ranks: Chapter, editions: Sequence[Manifest], config: Config, wanted: frozenset[str]) -> dict[str, bytes]:
-    from report.document.jinja import environment
-    from report.document.model import Document, Masthead
-    from report.document.parts import Parts
-    from report.quarto.install import find_quarto
-    from report.quarto.render import render
+    from riskbrief.report.document.jinja import environment
+    from riskbrief.report.document.model import Document, Masthead
+    from riskbrief.report.document.parts import Parts
+    from riskbrief.report.quarto.install import find_quarto
+    from riskbrief.report.quarto.render import render
 
     parts, style = Parts(), config.settings.report
     jinja = environment("markdown")
@@ -63,7 +63,7 @@ def write_overview(
     with locked(folder / ".lock"):
         if all(path.exists() for path in (stamp, *kept)) and stamp.read_bytes() == fingerprint:
             return kept
-        from analysis.overview import overview
+        from riskbrief.analysis.overview import overview
 
         for path in (stamp, *paths.values()):  # if what follows fails, yesterday's must not pass for today's
             path.unlink(missing_ok=True)

@@ -7,25 +7,25 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from analysis.errors import InputError
-from analysis.inputs import Inputs, Issued, Prices
-from report.building.branding import read_logo, read_overrides
-from report.config import Config
-from report.editions.edition import Edition
-from report.editions.order import Order
-from report.editions.shelf import Shelf
-from report.sources.series import Loaded
-from report.sources.window import inputs_at, usual_start
-from report.version import code_digest
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Inputs, Issued, Prices
+from riskbrief.report.building.branding import read_logo, read_overrides
+from riskbrief.report.config import Config
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.request import BuildRequest
+from riskbrief.report.editions.store import EditionStore
+from riskbrief.report.sources.series import Loaded
+from riskbrief.report.sources.window import inputs_at, usual_start
+from riskbrief.report.version import code_digest
 
 
-def order_for(config: Config, loaded: Loaded, as_of: datetime.date | None) -> Order:
+def request_for(config: Config, loaded: Loaded, as_of: datetime.date | None) -> BuildRequest:
     inputs = replace(inputs_at(loaded, as_of, config.settings), code=code_digest())
     source = inputs.source
     if source.kind == "file" and not source.title and config.data.series is None and source.column != inputs.series:
         # The series has only the default name, which would claim that the file is the S&P 500.
         inputs = replace(inputs, source=replace(source, title=source.name))
-    return Order(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
+    return BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
 
 
 def _moves(prices: Prices) -> dict[tuple[datetime.date, datetime.date], float]:
@@ -55,44 +55,44 @@ def _as_issued(edition: Edition) -> Issued:
 
 @dataclass(frozen=True)
 class Plan:
-    """One wanted edition, as the shelf stands each time it is asked."""
+    """One wanted edition, as the store stands each time it is asked."""
 
-    shelf: Shelf
-    order: Order
+    store: EditionStore
+    request: BuildRequest
     formats: frozenset[str]
     backfill: bool = False
 
     @property
     def date(self) -> datetime.date:
-        return self.order.inputs.prices.dates[-1]
+        return self.request.inputs.prices.dates[-1]
 
     def is_backfill(self) -> bool:
         """Once a later close has an edition, a forecast for this one comes too late to count as issued."""
-        return self.backfill or any(name[:10] > str(self.date) for name in self.shelf.names()[-1:])
+        return self.backfill or any(name[:10] > str(self.date) for name in self.store.names()[-1:])
 
     def existing(self) -> Edition | None:
         """The edition that makes building unnecessary, if there is one."""
-        edition = self.shelf.on(self.date)
+        edition = self.store.on(self.date)
         if edition is None or self.backfill:
             return edition
         manifest = edition.manifest
-        unchanged = manifest.fingerprint == self.order.fingerprint() and self.formats <= set(manifest.formats)
+        unchanged = manifest.fingerprint == self.request.fingerprint() and self.formats <= set(manifest.formats)
         return edition if unchanged and (not manifest.backfilled or self.is_backfill()) else None
 
-    def completed_order(self) -> Order:
-        """The order, with the record as issued and the edition to compare with."""
-        inputs, backfilled = self.order.inputs, self.is_backfill()
-        if latest := self.shelf.latest():
+    def completed_request(self) -> BuildRequest:
+        """The request, with the record as issued and the edition to compare with."""
+        inputs, backfilled = self.request.inputs, self.is_backfill()
+        if latest := self.store.latest():
             _check_same_asset(inputs, latest)
-        before = self.shelf.last_before(self.date)
-        issued = self.shelf.last_before(self.date, issued=True)
+        before = self.store.last_before(self.date)
+        issued = self.store.last_before(self.date, issued=True)
         # Each edition carries the record so far, so one is read however many there are.
         record = (*issued.inputs.issued, _as_issued(issued)) if issued else ()
         # A short window must not cut it for good, since the next edition may have the usual one again.
         first = min(inputs.prices.dates[0], usual_start(self.date))
         previous = before if backfilled else issued or before
         return replace(
-            self.order,
+            self.request,
             inputs=replace(
                 inputs,
                 backfilled=backfilled,

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from analysis.errors import InputError
-from report.startup import prepare_process
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.startup import prepare_process
 
 Result = TypeVar("Result")
 

@@ -1,4 +1,4 @@
-"""An order in, the files of an edition out. Nothing is written, so this can run on another machine."""
+"""A request in, the files of an edition out. Nothing is written, so this can run on another machine."""
 
 import traceback
 from collections.abc import Collection, Sequence
@@ -6,30 +6,32 @@ from contextlib import suppress
 
 import msgspec
 
-from analysis.results import Results, all_findings
-from analysis.tomorrow import HEADLINE_NUMBERS
-from report.building.draft import Draft, draft
-from report.building.processes import Crew, usable_cores
-from report.building.spreadsheet import table_files
-from report.cache import Cache
-from report.editions.edition import RESULTS
-from report.editions.manifest import FORMAT, MANIFEST, Manifest, sha256
-from report.editions.order import Files, Order
-from report.folders import cache_folder
-from report.quarto.install import Quarto, find_quarto
-from report.version import tool_versions
+from riskbrief.analysis.results import Results, all_findings
+from riskbrief.analysis.tomorrow import HEADLINE_NUMBERS
+from riskbrief.report.building.draft import Draft, draft
+from riskbrief.report.building.processes import Crew, usable_cores
+from riskbrief.report.building.spreadsheet import table_files
+from riskbrief.report.cache import Cache
+from riskbrief.report.editions.edition import RESULTS
+from riskbrief.report.editions.manifest import FORMAT, MANIFEST, Manifest, sha256
+from riskbrief.report.editions.request import BuildRequest, Files
+from riskbrief.report.folders import cache_folder
+from riskbrief.report.quarto.install import Quarto, find_quarto
+from riskbrief.report.version import tool_versions
 
 _PRINTED = {"pdf", "html"}
 
 
-def _manifest(order: Order, results: Results, formats: Collection[str], quarto: Quarto | None, files: Files) -> bytes:
+def _manifest(
+    request: BuildRequest, results: Results, formats: Collection[str], quarto: Quarto | None, files: Files
+) -> bytes:
     summary = results.chapters["summary"]
     manifest = Manifest(
         format=FORMAT,
         series=results.series,
         date=results.date,
         target_date=results.target_date,
-        fingerprint=order.fingerprint(),
+        fingerprint=request.fingerprint(),
         formats=tuple(sorted({*formats, "json"})),
         demo=results.source.kind == "demo",
         backfilled=results.backfilled,
@@ -46,10 +48,10 @@ def _manifest(order: Order, results: Results, formats: Collection[str], quarto: 
 
 
 def _finish(drafts: Sequence[Draft], formats: Collection[str], named_quarto: str | None, cores: int) -> list[Files]:
-    made = [each.order.files() | {RESULTS: each.encoded} | table_files(each.results) for each in drafts]
+    made = [each.request.files() | {RESULTS: each.encoded} | table_files(each.results) for each in drafts]
     quarto = None
     if printables := [each.printable for each in drafts if each.printable]:
-        from report.quarto.render import render_all
+        from riskbrief.report.quarto.render import render_all
 
         quarto = find_quarto(named_quarto)
         for files, printable, rendered in zip(
@@ -58,20 +60,25 @@ def _finish(drafts: Sequence[Draft], formats: Collection[str], named_quarto: str
             files |= {f"figures/{name}.svg": svg.encode() for name, svg in printable.charts().items()}
             files |= {f"report.{suffix}": content for suffix, content in rendered.items()}
     return [
-        files | {MANIFEST: _manifest(each.order, each.results, formats, quarto, files)}
+        files | {MANIFEST: _manifest(each.request, each.results, formats, quarto, files)}
         for each, files in zip(drafts, made, strict=True)
     ]
 
 
 def produce(
-    order: Order, formats: Collection[str], named_quarto: str | None, *, cached: bool = True, cores: int | None = None
+    request: BuildRequest,
+    formats: Collection[str],
+    named_quarto: str | None,
+    *,
+    cached: bool = True,
+    cores: int | None = None,
 ) -> Files:
     with Crew(cores or usable_cores()) as crew:
-        drafted = draft(order, crew, Cache(cache_folder()) if cached else None, printed=bool(_PRINTED & set(formats)))
+        drafted = draft(request, crew, Cache(cache_folder()) if cached else None, printed=bool(_PRINTED & set(formats)))
         return _finish([drafted], formats, named_quarto, crew.cores)[0]
 
 
-def produce_batch(jobs: Sequence[tuple[Order, frozenset[str], str | None]]) -> list[Files | Exception]:
+def produce_batch(jobs: Sequence[tuple[BuildRequest, frozenset[str], str | None]]) -> list[Files | Exception]:
     """On one core, with one run of Quarto. If anything fails, each is made alone, to find which."""
     _, formats, quarto = jobs[0]
     if len(jobs) > 1 and all(job[1:] == (formats, quarto) for job in jobs):
@@ -81,9 +88,9 @@ def produce_batch(jobs: Sequence[tuple[Order, frozenset[str], str | None]]) -> l
     return [_alone(*job) for job in jobs]
 
 
-def _alone(order: Order, formats: frozenset[str], quarto: str | None) -> Files | Exception:
+def _alone(request: BuildRequest, formats: frozenset[str], quarto: str | None) -> Files | Exception:
     try:
-        return produce(order, formats, quarto, cores=1)
+        return produce(request, formats, quarto, cores=1)
     except Exception as error:
         error.add_note(traceback.format_exc())  # which would not survive the way back to the main process
         return error

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from analysis.errors import InputError
-from report.building.build import Builder, Built
-from report.building.overview import write_overview
-from report.building.producers import producing
-from report.cache import Cache
-from report.config import Config, ConfigFile
-from report.delivery.operator import after_build
-from report.editions.edition import Edition
-from report.editions.index import is_indexed, write_index
-from report.editions.shelf import shelf_of
-from report.editions.status import headline_line
-from report.errors import EXPECTED, Exit, diagnose, exit_status, worst
-from report.folders import cache_folder
-from report.formats import counted
-from report.sources.fred import Fred
-from report.sources.series import Loaded
-from report.terminal import track
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.building.build import Builder, Built
+from riskbrief.report.building.overview import write_overview
+from riskbrief.report.building.producers import producing
+from riskbrief.report.cache import Cache
+from riskbrief.report.config import Config, ConfigFile
+from riskbrief.report.delivery.operator import after_build
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.index import is_indexed, write_index
+from riskbrief.report.editions.status import headline_line
+from riskbrief.report.editions.store import store_of
+from riskbrief.report.errors import EXPECTED, Exit, diagnose, exit_status, worst
+from riskbrief.report.folders import cache_folder
+from riskbrief.report.formats import counted
+from riskbrief.report.sources.fred import Fred
+from riskbrief.report.sources.series import Loaded
+from riskbrief.report.terminal import track
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ def _backfill(builder: Builder, loaded: Loaded, days: list[datetime.date]) -> No
 
 
 def _catch_up(builder: Builder, loaded: Loaded, as_of: datetime.date | None) -> None:
-    if latest := shelf_of(builder.out, builder.config.data.name).latest():
+    if latest := store_of(builder.out, builder.config.data.name).latest():
         missed = builder.missed(loaded, latest.manifest.date, as_of or datetime.date.max)[:-1]
         if len(missed) > MOST_CAUGHT_UP:
             log.warning("catching up on the last %d missed days; `riskbrief backfill` builds the rest", MOST_CAUGHT_UP)
@@ -107,7 +107,7 @@ class Run:
                 raise InputError(f"there is no close from {first} to {last}; they run from {dates[0]} to {dates[-1]}")
             days = builder.missed(loaded, first, last)
             _backfill(builder, loaded, days)
-            _show(f"{name}: backfilled {counted(len(days), 'edition')}", [shelf_of(self.out, name).folder])
+            _show(f"{name}: backfilled {counted(len(days), 'edition')}", [store_of(self.out, name).folder])
             return Outcome(builder.config, Exit.DONE)
 
         return self._finish(self._each(backfill_one))
@@ -139,8 +139,8 @@ class Run:
         _show(f"Overview: {len(editions)} of {len(outcomes)} series are current", paths)
 
     def _finish(self, outcomes: list[Outcome]) -> Exit:
-        shelves = [shelf_of(self.out, config.data.name) for config in self.configs]
-        if not all(is_indexed(shelf) for shelf in shelves if shelf.names()):
+        stores = [store_of(self.out, config.data.name) for config in self.configs]
+        if not all(is_indexed(store) for store in stores if store.names()):
             write_index(self.out)
             Cache(cache_folder()).prune()
         return worst(outcome.status for outcome in outcomes)

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from analysis.results import Results, Scalar, Table
+from riskbrief.analysis.results import Results, Scalar, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -2,9 +2,9 @@
 
 import typer
 
-from report.cli import build, daily, diff, init, schedule, send, setup, status, verify
-from report.cli.outcome import guarded
-from report.startup import prepare_process
+from riskbrief.report.cli import build, daily, diff, init, schedule, send, setup, status, verify
+from riskbrief.report.cli.outcome import guarded
+from riskbrief.report.startup import prepare_process
 
 COMMANDS = (
     build.build,

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from analysis.errors import InputError
-from report.building.run import Run
-from report.cli.data_flags import Flags, with_data_flags
-from report.cli.options import DEFAULT_OUT, AsOf, ConfigPath, Formats, Out, iso_date, parse_formats
-from report.config import read_config
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.building.run import Run
+from riskbrief.report.cli.data_flags import Flags, with_data_flags
+from riskbrief.report.cli.options import DEFAULT_OUT, AsOf, ConfigPath, Formats, Out, iso_date, parse_formats
+from riskbrief.report.config import read_config
 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Build on this Dask cluster (the cluster extra).")]
 

@@ -4,12 +4,12 @@ import logging
 
 import typer
 
-from report.building.run import Run
-from report.cli.build import Scheduler
-from report.cli.options import DEFAULT_OUT, ConfigPath, Formats, Out, parse_formats
-from report.cli.send import NOBODY
-from report.config import read_config
-from report.errors import diagnose, exit_status, worst
+from riskbrief.report.building.run import Run
+from riskbrief.report.cli.build import Scheduler
+from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Formats, Out, parse_formats
+from riskbrief.report.cli.send import NOBODY
+from riskbrief.report.config import read_config
+from riskbrief.report.errors import diagnose, exit_status, worst
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ def daily(
 
     Example: riskbrief daily --config /srv/risk/riskbrief.toml --out /srv/risk/editions
     """
-    from report.delivery.run import Job, Sending
+    from riskbrief.report.delivery.run import Job, Sending
 
     file, wanted = read_config(config), parse_formats(formats)
     sending = Sending(file, out)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from report.cli.options import iso_date
+from riskbrief.report.cli.options import iso_date
 
 Flags = dict[str, object]  # by the setting's name
 

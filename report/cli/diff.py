@@ -6,43 +6,51 @@ from typing import Annotated
 
 import typer
 
-from analysis.errors import InputError
-from report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition, chosen_shelf, parse_formats
-from report.config import ConfigFile, read_config
-from report.editions.edition import Edition
-from report.editions.shelf import Shelf
-from report.errors import Exit, diagnose
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.cli.options import (
+    DEFAULT_OUT,
+    ConfigPath,
+    Out,
+    WhichSeries,
+    chosen_edition,
+    chosen_store,
+    parse_formats,
+)
+from riskbrief.report.config import ConfigFile, read_config
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.store import EditionStore
+from riskbrief.report.errors import Exit, diagnose
 
 log = logging.getLogger(__name__)
 
 DIFFERENT, TROUBLE = 1, 2  # with --exit-code, as the diff program has them
 
 
-def _latest_two(shelf: Shelf) -> tuple[Edition, Edition]:
-    latest, names = shelf.find(None), shelf.names()
+def _latest_two(store: EditionStore) -> tuple[Edition, Edition]:
+    latest, names = store.find(None), store.names()
     if len(names) == 1:
         raise InputError(
-            f"{shelf.folder} has only the edition {latest.name}, and a diff needs two; "
+            f"{store.folder} has only the edition {latest.name}, and a diff needs two; "
             "`riskbrief build --as-of DATE` makes an earlier one"
         )
-    return Edition(shelf.folder / names[-2]), latest
+    return Edition(store.folder / names[-2]), latest
 
 
 def _editions(
     out: Path, file: ConfigFile, series: str | None, old: str | None, new: str | None
 ) -> tuple[Edition, Edition]:
     if old is None:
-        return _latest_two(chosen_shelf(out, file, series))
+        return _latest_two(chosen_store(out, file, series))
     first = chosen_edition(out, file, series, old)
-    if new is None and series is None and (latest := Shelf(first.folder.resolve().parent).latest()):
+    if new is None and series is None and (latest := EditionStore(first.folder.resolve().parent).latest()):
         return first, latest
     return first, chosen_edition(out, file, series or first.manifest.series, new)
 
 
 def _compare(editions: tuple[Edition, Edition], formats: frozenset[str], out: Path, file: ConfigFile) -> bool:
-    from report.diff.files import write_diff
-    from report.diff.pair import Pair
-    from report.diff.words import as_text
+    from riskbrief.report.diff.files import write_diff
+    from riskbrief.report.diff.pair import Pair
+    from riskbrief.report.diff.words import as_text
 
     pair = Pair(*editions)
     print(as_text(pair.diff), end="", flush=True)

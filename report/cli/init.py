@@ -1,8 +1,8 @@
 """`riskbrief init`."""
 
-from analysis.errors import InputError
-from report.cli.options import DEFAULT_OUT, ConfigPath, Out
-from report.config import DEFAULT_FILE
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Out
+from riskbrief.report.config import DEFAULT_FILE
 
 
 def init(out: Out = DEFAULT_OUT, config: ConfigPath = None) -> None:
@@ -10,7 +10,7 @@ def init(out: Out = DEFAULT_OUT, config: ConfigPath = None) -> None:
 
     Example: riskbrief init --config riskbrief.toml
     """
-    from report.config.example import commented_settings
+    from riskbrief.report.config.example import commented_settings
 
     path, text = config or DEFAULT_FILE, commented_settings()
     try:

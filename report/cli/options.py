@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from analysis.errors import InputError
-from report.config import ConfigFile
-from report.editions.edition import Edition
-from report.editions.shelf import Shelf, is_edition_name, shelf_of, shelves_in
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.config import ConfigFile
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.store import EditionStore, is_edition_name, store_of, stores_in
 
 FORMATS = ("pdf", "html", "json")
 DEFAULT_OUT = Path("editions")
@@ -41,21 +41,21 @@ AsOf = Annotated[
 Formats = Annotated[str, Option(metavar="LIST", help="Any of pdf, html and json, separated by commas.")]
 
 
-def chosen_shelf(out: Path, file: ConfigFile, series: str | None) -> Shelf:
+def chosen_store(out: Path, file: ConfigFile, series: str | None) -> EditionStore:
     """The series that was named, else the one in the settings, else the only one that has editions."""
     if series:
-        exact = shelf_of(out, series)
-        return exact if exact.folder.is_dir() else shelf_of(out, series.upper())
-    configured = [shelf_of(out, config.data.name) for config in file.series()]
-    found = [shelf for shelf in configured if shelf.names()] or shelves_in(out)
+        exact = store_of(out, series)
+        return exact if exact.folder.is_dir() else store_of(out, series.upper())
+    configured = [store_of(out, config.data.name) for config in file.series()]
+    found = [store for store in configured if store.names()] or stores_in(out)
     if len(found) > 1:
-        raise InputError(f"{out} holds {', '.join(shelf.folder.name for shelf in found)}: choose one with --series")
+        raise InputError(f"{out} holds {', '.join(store.folder.name for store in found)}: choose one with --series")
     return (found or configured)[0]
 
 
 def chosen_edition(out: Path, file: ConfigFile, series: str | None, wanted: str | None) -> Edition:
     """An edition by date or revision, by folder, or else the latest."""
     if wanted is None or is_edition_name(wanted):
-        return chosen_shelf(out, file, series).find(wanted)
+        return chosen_store(out, file, series).find(wanted)
     folder = Path(wanted)
     return Edition(folder.parent / folder.readlink() if folder.is_symlink() else folder)

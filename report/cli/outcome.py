@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from report.errors import EXPECTED, describe, exit_status
+from riskbrief.report.errors import EXPECTED, describe, exit_status
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from analysis.errors import InputError
-from report.cli.options import DEFAULT_OUT, ConfigPath, Out
-from report.config import read_config
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Out
+from riskbrief.report.config import read_config
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +34,8 @@ def schedule(
 
     Example: riskbrief schedule cron
     """
-    from report.schedule import entries
-    from report.schedule.job import job_here
+    from riskbrief.report.schedule import entries
+    from riskbrief.report.schedule.job import job_here
 
     if unit and scheduler != Scheduler.systemd:
         raise InputError("--unit is for systemd only")

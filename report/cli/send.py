@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from analysis.errors import InputError
-from report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition, chosen_shelf
-from report.config import Config, ConfigFile, read_config
-from report.errors import worst
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition, chosen_store
+from riskbrief.report.config import Config, ConfigFile, read_config
+from riskbrief.report.errors import worst
 
 if TYPE_CHECKING:
-    from report.delivery.run import Job
+    from riskbrief.report.delivery.run import Job
 
 NOBODY = "there is nobody to send to: set `to` or `drop` under [mail] in the settings (`riskbrief init` writes them)"
 
 
 def _jobs(file: ConfigFile, configs: list[Config], out: Path, series: str | None, wanted: str | None) -> list["Job"]:
-    from report.delivery.run import Job
+    from riskbrief.report.delivery.run import Job
 
     listed = {config.data.name.casefold(): config for config in configs}
     named = chosen_edition(out, file, series, wanted) if wanted else None
@@ -26,7 +26,7 @@ def _jobs(file: ConfigFile, configs: list[Config], out: Path, series: str | None
     elif series and series.casefold() in listed:
         series = listed[series.casefold()].data.name
     elif series or not (file.entries or configs[0].data.series):  # as built with flags of the command line
-        latest = chosen_shelf(out, file, series).latest()
+        latest = chosen_store(out, file, series).latest()
         series = latest.manifest.series if latest and latest.folder.parent.name.casefold() not in listed else series
     if series is None:
         return [Job(config.data.name, config.mail) for config in configs]
@@ -46,7 +46,7 @@ def send(
 
     Example: riskbrief send --dry-run
     """
-    from report.delivery.run import Sending
+    from riskbrief.report.delivery.run import Sending
 
     file = read_config(config)
     sending = Sending(file, out, dry_run)

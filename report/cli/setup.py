@@ -1,7 +1,7 @@
 """`riskbrief setup`."""
 
-from report.cli.options import DEFAULT_OUT, ConfigPath, Out
-from report.config import read_config
+from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Out
+from riskbrief.report.config import read_config
 
 
 def setup(out: Out = DEFAULT_OUT, config: ConfigPath = None) -> None:
@@ -9,7 +9,7 @@ def setup(out: Out = DEFAULT_OUT, config: ConfigPath = None) -> None:
 
     Example: riskbrief setup
     """
-    from report.quarto.install import find_quarto
+    from riskbrief.report.quarto.install import find_quarto
 
     quarto = find_quarto(read_config(config).common.report.quarto)
     print(f"Quarto {quarto.version}: {quarto.path}")

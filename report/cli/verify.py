@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition
-from report.config import read_config
-from report.errors import Exit
+from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition
+from riskbrief.report.config import read_config
+from riskbrief.report.errors import Exit
 
 
 def verify(
@@ -19,7 +19,7 @@ def verify(
 
     Example: riskbrief verify 2026-11-13
     """
-    from report.editions import verify as proof
+    from riskbrief.report.editions import verify as proof
 
     file = read_config(config)
     found = chosen_edition(out, file, series, edition)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from report.config.schema import OPTIONAL_CHAPTERS, Config, choices_in
+from riskbrief.report.config.schema import OPTIONAL_CHAPTERS, Config, choices_in
 
 _OPENING = """\
 # Settings for riskbrief. To change one, remove the "#" before it. Paths are relative to this file.

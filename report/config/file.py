@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
-from analysis.errors import InputError
-from report.config.schema import Config
-from report.config.slips import explain
-from report.sources.request import is_fred_id
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.config.explain import explain
+from riskbrief.report.config.schema import Config
+from riskbrief.report.sources.request import is_fred_id
 
 DEFAULT_FILE = Path("riskbrief.toml")
 MOST_BYTES = 1_000_000

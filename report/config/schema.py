@@ -5,11 +5,11 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from analysis.chapters import CHAPTERS, PAGE_ONE
-from analysis.settings import ReportSettings, Settings, StudySettings
-from report.delivery.settings import MailSettings
-from report.errors import suggestion
-from report.sources.request import DataSettings, FredSettings, Location, Section
+from riskbrief.analysis.chapters import CHAPTERS, PAGE_ONE
+from riskbrief.analysis.settings import ReportSettings, Settings, StudySettings
+from riskbrief.report.delivery.settings import MailSettings
+from riskbrief.report.errors import suggestion
+from riskbrief.report.sources.request import DataSettings, FredSettings, Location, Section
 
 OPTIONAL_CHAPTERS = CHAPTERS[len(PAGE_ONE) :]
 

@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from report import clock
-from report.delivery.drop import copies_wanted, dated_name, drop_copy, read_document
-from report.delivery.due import Letter, has_had_a_later_revision, letter_for
-from report.delivery.news import figures_of, first_standpoint, zone_of
-from report.delivery.record import (
+from riskbrief.report import clock
+from riskbrief.report.delivery.drop import copies_wanted, dated_name, drop_copy, read_document
+from riskbrief.report.delivery.due import DueMail, due_mail, has_had_a_later_revision
+from riskbrief.report.delivery.news import figures_of, first_baseline, zone_of
+from riskbrief.report.delivery.record import (
     MOST_COPIES,
     MOST_REFUSALS,
     Mailing,
@@ -23,15 +23,15 @@ from report.delivery.record import (
     recorded_name,
     records_of,
 )
-from report.delivery.settings import Mailbox, MailSettings
-from report.editions.edition import RESULTS, Edition
-from report.editions.shelf import Shelf, folder_name, shelf_of
-from report.errors import EXPECTED, RunError, describe
-from report.files import locked
+from riskbrief.report.delivery.settings import Mailbox, MailSettings
+from riskbrief.report.editions.edition import RESULTS, Edition
+from riskbrief.report.editions.store import EditionStore, folder_name, store_of
+from riskbrief.report.errors import EXPECTED, RunError, describe
+from riskbrief.report.files import locked
 
 if TYPE_CHECKING:
-    from report.delivery.message import Composer
-    from report.delivery.smtp import Postman
+    from riskbrief.report.delivery.message import Composer
+    from riskbrief.report.delivery.smtp import SmtpClient
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Dispatch:
     edition: Edition
     mail: MailSettings
     out: Path
-    postman: Callable[[], "Postman"]
+    smtp: Callable[[], "SmtpClient"]
     named: bool = False  # asked for by name, so those who were given up on are tried again
     dry_run: bool = False
     problems: dict[str, str] = field(default_factory=dict)  # by address or drop folder
@@ -63,23 +63,23 @@ class Dispatch:
             self._drop()
             unsettled = self._unsettled(self._record)
             self._enrol([person.key for person in unsettled])
-            letters = {person: self._letter(person, alerts_only) for person, alerts_only in unsettled.items()}
+            due_mails = {person: self._due(person, alerts_only) for person, alerts_only in unsettled.items()}
             self._save()
-            for person, letter in letters.items():
-                if letter:
-                    self._deliver(person, letter)
+            for person, due in due_mails.items():
+                if due:
+                    self._deliver(person, due)
 
     @cached_property
     def _records(self) -> Records:
         return records_of(self.out, self.edition.manifest.series)
 
     @cached_property
-    def _shelf(self) -> Shelf:
-        return shelf_of(self.out, self.edition.manifest.series)
+    def _store(self) -> EditionStore:
+        return store_of(self.out, self.edition.manifest.series)
 
     @cached_property
     def _composer(self) -> "Composer":
-        from report.delivery.message import Composer  # loads matplotlib
+        from riskbrief.report.delivery.message import Composer  # loads matplotlib
 
         return Composer(self.edition)
 
@@ -116,49 +116,49 @@ class Dispatch:
 
     def _enrol(self, keys: list[str]) -> None:
         date, new = self.edition.manifest.date, [key for key in keys if key not in self._record.recipients]
-        known = self._records.standpoints(date) if new else {}
-        first = first_standpoint(self._shelf, date) if set(new) - known.keys() else None
+        known = self._records.baselines(date) if new else {}
+        first = first_baseline(self._store, date) if set(new) - known.keys() else None
         self._record.recipients |= {key: Recipient(before=known.get(key, first)) for key in new}
 
-    def _letter(self, person: Mailbox, alerts_only: bool) -> Letter | None:
+    def _due(self, person: Mailbox, alerts_only: bool) -> DueMail | None:
         """What is to be mailed now. Somebody who is due nothing is settled."""
         recipient = self._record.recipients[person.key]
-        letter = letter_for(recipient, self.edition, self._shelf, alerts_only=alerts_only)
-        if letter is None:
+        due = due_mail(recipient, self.edition, self._store, alerts_only=alerts_only)
+        if due is None:
             self._settle(recipient)
             return None
         recipient.settled = None
-        given_up = recipient.refusals >= MOST_REFUSALS or (letter.repeats and letter.repeats.copies >= MOST_COPIES)
+        given_up = recipient.refusals >= MOST_REFUSALS or (due.repeats and due.repeats.copies >= MOST_COPIES)
         if given_up and not self.named:
             failure = recipient.failure or f"the server did not confirm the mail to {person.address}"
             self.problems[person.key] = f"{failure}. This close is tried again only by: {command_to_send(self.edition)}"
             return None
-        return letter
+        return due
 
     def _settle(self, recipient: Recipient) -> None:
         recipient.settled, recipient.zone = self.edition.manifest.files[RESULTS], zone_of(self.edition.results)
         recipient.refusals, recipient.failure = 0, None
 
-    def _deliver(self, person: Mailbox, letter: Letter) -> None:
-        from report.delivery.envelope import message_id
+    def _deliver(self, person: Mailbox, due: DueMail) -> None:
+        from riskbrief.report.delivery.envelope import message_id
 
         manifest, figures = self.edition.manifest, figures_of(self.edition.results)
-        corrected = letter.corrects and letter.corrects.message_id
+        corrected = due.corrects and due.corrects.message_id
         mailing = Mailing(
             edition=recorded_name(self.edition),
             figures=figures,
             message_id=message_id(self.mail.author, manifest.series, manifest.date, person.key, figures, corrected),
             at=clock.now(),
-            copies=letter.repeats.copies + 1 if letter.repeats else 1,
+            copies=due.repeats.copies + 1 if due.repeats else 1,
         )
-        message = self._composer.message(self.mail.author, person, letter, mailing.message_id)
+        message = self._composer.message(self.mail.author, person, due, mailing.message_id)
         if self.dry_run:
             self._write_eml(person, message)
-        elif self._post(person, message, mailing, repeat=letter.repeats is not None):
-            self._announce(f"{'correction ' if letter.corrects else ''}mailed to {person.address}")
+        elif self._post(person, message, mailing, repeat=due.repeats is not None):
+            self._announce(f"{'correction ' if due.corrects else ''}mailed to {person.address}")
 
     def _post(self, person: Mailbox, message: bytes, mailing: Mailing, *, repeat: bool) -> bool:
-        from report.delivery.smtp import UndeliveredError
+        from riskbrief.report.delivery.smtp import UndeliveredError
 
         recipient = self._record.recipients[person.key]
         earlier = recipient.mailings
@@ -169,7 +169,7 @@ class Dispatch:
             self._save()
 
         try:
-            self.postman().post(self.mail, person.address, message, note_attempt)
+            self.smtp().post(self.mail, person.address, message, note_attempt)
         except UndeliveredError as error:
             recipient.mailings = recipient.mailings if error.in_doubt else earlier
             recipient.refusals += error.permanent

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from analysis.errors import InputError
-from report.delivery.record import recorded_name
-from report.editions.edition import Edition
-from report.editions.shelf import folder_name
-from report.errors import RunError
-from report.files import replace_file
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.delivery.record import recorded_name
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.store import folder_name
+from riskbrief.report.errors import RunError
+from riskbrief.report.files import replace_file
 
 DOCUMENTS = ("report.pdf", "report.html")  # never the tables, which hold the prices
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from report.delivery.news import Event, changes, events_since, figures_of
-from report.delivery.record import Mailing, Recipient, recorded_name
-from report.editions.edition import Edition
-from report.editions.shelf import Shelf, revision_of
+from riskbrief.report.delivery.news import Event, changes, events_since, figures_of
+from riskbrief.report.delivery.record import Mailing, Recipient, recorded_name
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.store import EditionStore, revision_of
 
 
 @dataclass(frozen=True)
-class Letter:
+class DueMail:
     alerts_only: bool
     events: list[Event]  # to be told above page one
     repeats: Mailing | None  # the same mail, which may or may not have arrived
@@ -17,7 +17,7 @@ class Letter:
     changes: list[tuple[str, str, str]]
 
 
-def letter_for(recipient: Recipient, edition: Edition, shelf: Shelf, *, alerts_only: bool) -> Letter | None:
+def due_mail(recipient: Recipient, edition: Edition, store: EditionStore, *, alerts_only: bool) -> DueMail | None:
     """A mail in doubt counts as received when a correction is judged, and as lost otherwise."""
     figures, mailings = figures_of(edition.results), recipient.mailings
     repeats = None
@@ -25,12 +25,12 @@ def letter_for(recipient: Recipient, edition: Edition, shelf: Shelf, *, alerts_o
         if mailings[-1].confirmed:
             return None
         *mailings, repeats = mailings
-    events = events_since(recipient.before, edition.results, shelf)
+    events = events_since(recipient.before, edition.results, store)
     if not alerts_only:  # page one tells of its own day
         events = [event for event in events if event.date < edition.manifest.date]
     if mailings:
-        return Letter(alerts_only, events, repeats, mailings[-1], changes(mailings[-1].figures, figures))
-    return Letter(alerts_only, events, repeats, None, []) if events or repeats or not alerts_only else None
+        return DueMail(alerts_only, events, repeats, mailings[-1], changes(mailings[-1].figures, figures))
+    return DueMail(alerts_only, events, repeats, None, []) if events or repeats or not alerts_only else None
 
 
 def has_had_a_later_revision(recipient: Recipient, edition: Edition) -> bool:

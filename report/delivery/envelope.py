@@ -6,9 +6,9 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
 
-from report import clock
-from report.delivery.settings import Mailbox
-from report.document.parts import as_text
+from riskbrief.report import clock
+from riskbrief.report.delivery.settings import Mailbox
+from riskbrief.report.document.parts import as_text
 
 # CRLF and seven bits pass through every server. The subject is folded here, and must be left as it is.
 _POLICY = SMTP.clone(cte_type="7bit", refold_source="none")

@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from report.secrets import without_secrets
-from report.versioned import Versioned
+from riskbrief.report.secrets import without_secrets
+from riskbrief.report.versioned import Versioned
 
 Step = Literal["settings", "build", "send"]
 WHOLE_STEP = ""

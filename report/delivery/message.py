@@ -3,17 +3,17 @@
 from email.message import MIMEPart
 from typing import Any, cast
 
-from report import clock
-from report.delivery.drop import dated_name, read_document
-from report.delivery.due import Letter
-from report.delivery.envelope import new_message
-from report.delivery.news import figures_of
-from report.delivery.page import page_one
-from report.delivery.settings import Mailbox
-from report.document.jinja import environment
-from report.document.model import Notice
-from report.document.parts import as_text
-from report.editions.edition import Edition
+from riskbrief.report import clock
+from riskbrief.report.delivery.drop import dated_name, read_document
+from riskbrief.report.delivery.due import DueMail
+from riskbrief.report.delivery.envelope import new_message
+from riskbrief.report.delivery.news import figures_of
+from riskbrief.report.delivery.page import page_one
+from riskbrief.report.delivery.settings import Mailbox
+from riskbrief.report.document.jinja import environment
+from riskbrief.report.document.model import Notice
+from riskbrief.report.document.parts import as_text
+from riskbrief.report.editions.edition import Edition
 
 
 class Composer:
@@ -28,11 +28,11 @@ class Composer:
         self.text = plain.get_template("mail.txt.j2")
         self.html = environment("html").get_template("mail.html.j2", globals={"zip": zip})
 
-    def message(self, sender: Mailbox, to: Mailbox, letter: Letter, identifier: str) -> bytes:
+    def message(self, sender: Mailbox, to: Mailbox, due: DueMail, identifier: str) -> bytes:
         results, masthead = self.edition.results, self.page.masthead
         late = self.edition.manifest.issued and clock.today() > results.target_date and not self.edition.manifest.demo
-        preface = [*filter(None, map(as_text, self.words.preface(results, letter, late).split("\n\n")))]
-        subject = self.words.subject(results, figures_of(results), letter, masthead.stamp)
+        preface = [*filter(None, map(as_text, self.words.preface(results, due, late).split("\n\n")))]
+        subject = self.words.subject(results, figures_of(results), due, masthead.stamp)
         cids = {name: f"{index}.{identifier.strip('<>')}" for index, name in enumerate(self.page.pictures)}
         attachment = dated_name(self.edition, "report.pdf")
         content = {
@@ -43,9 +43,9 @@ class Composer:
         }
 
         message = new_message(sender, to, subject, identifier, self.text.render(content))
-        if letter.corrects:
+        if due.corrects:
             for header in ("In-Reply-To", "References"):
-                message.set_raw(header, letter.corrects.message_id)
+                message.set_raw(header, due.corrects.message_id)
         message.add_alternative(self.html.render(content), subtype="html", cte="quoted-printable")
         body = cast(MIMEPart, message.get_body(("html",)))
         for name, (kind, picture) in self.page.pictures.items():

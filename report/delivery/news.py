@@ -3,10 +3,10 @@
 import datetime
 from typing import Literal, NamedTuple
 
-from analysis.results import Results
-from report import formats
-from report.delivery.record import Figures, Standpoint
-from report.editions.shelf import Shelf
+from riskbrief.analysis.results import Results
+from riskbrief.report import formats
+from riskbrief.report.delivery.record import Baseline, Figures
+from riskbrief.report.editions.store import EditionStore
 
 # Page one's numbers, and the decimals with which it prints them.
 _DECIMALS = {
@@ -46,10 +46,10 @@ def changes(old: Figures, new: Figures) -> list[tuple[str, str, str]]:
     return [(name, was, now) for name, (was, now) in pairs.items() if was != now]
 
 
-def first_standpoint(shelf: Shelf, date: datetime.date) -> Standpoint | None:
+def first_baseline(store: EditionStore, date: datetime.date) -> Baseline | None:
     """Somebody who is new to the list starts from the edition before."""
-    before = shelf.last_before(date)
-    return Standpoint(before.manifest.date, before.manifest.zone) if before else None
+    before = store.last_before(date)
+    return Baseline(before.manifest.date, before.manifest.zone) if before else None
 
 
 def _day_events(date: datetime.date, last_day: str, limit: str) -> set[Event]:
@@ -57,13 +57,13 @@ def _day_events(date: datetime.date, last_day: str, limit: str) -> set[Event]:
     return {event for event, happened in found.items() if happened}
 
 
-def _missed_events(results: Results, shelf: Shelf, after: datetime.date) -> set[Event]:
+def _missed_events(results: Results, store: EditionStore, after: datetime.date) -> set[Event]:
     """From each day's own edition, or where it has none from the forecasts as recomputed."""
     events: set[Event] = set()
     for row in results.chapters["recent_days"].tables["recent_days"].rows:
         if not after < (date := datetime.date.fromisoformat(row["date"])) < results.date:
             continue
-        if edition := shelf.on(date):
+        if edition := store.on(date):
             findings = edition.manifest.findings
             events |= _day_events(date, findings["summary.last_day"], findings["summary.limit"])
         elif row["exception"]:
@@ -71,11 +71,11 @@ def _missed_events(results: Results, shelf: Shelf, after: datetime.date) -> set[
     return events
 
 
-def events_since(before: Standpoint | None, results: Results, shelf: Shelf) -> list[Event]:
+def events_since(before: Baseline | None, results: Results, store: EditionStore) -> list[Event]:
     findings, zone = results.chapters["summary"].findings, zone_of(results)
     events = _day_events(results.date, findings["last_day"], findings["limit"])
     if before:
-        events |= _missed_events(results, shelf, before.date)
+        events |= _missed_events(results, store, before.date)
         if zone and before.zone and zone != before.zone:
             events.add(Event(results.date, "zone", (before.zone, zone)))
     return sorted(events)

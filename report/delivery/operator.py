@@ -11,18 +11,18 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from report import clock
-from report.config import Config, ConfigFile
-from report.delivery import stored
-from report.delivery.incidents import WHOLE_STEP, Incident, Incidents, Observation
-from report.delivery.settings import Mailbox, MailSettings, mailboxes
-from report.editions.shelf import shelf_of
-from report.errors import EXPECTED, Exit, describe
-from report.files import locked
-from report.folders import tools_folder
+from riskbrief.report import clock
+from riskbrief.report.config import Config, ConfigFile
+from riskbrief.report.delivery import stored
+from riskbrief.report.delivery.incidents import WHOLE_STEP, Incident, Incidents, Observation
+from riskbrief.report.delivery.settings import Mailbox, MailSettings, mailboxes
+from riskbrief.report.editions.store import store_of
+from riskbrief.report.errors import EXPECTED, Exit, describe
+from riskbrief.report.files import locked
+from riskbrief.report.folders import tools_folder
 
 if TYPE_CHECKING:
-    from report.delivery.smtp import Postman
+    from riskbrief.report.delivery.smtp import SmtpClient
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ def after_build(file: ConfigFile, out: Path, as_of: datetime.date | None, outcom
 def _is_daily_work(outcome: BuildOutcome, file: ConfigFile, out: Path, as_of: datetime.date | None) -> bool:
     """A demo, a past close and a mistyped `--series` are somebody's work at a terminal."""
     data = outcome.config.data
-    names = shelf_of(out, data.name).names()
+    names = store_of(out, data.name).names()
     if data.demo or (as_of and names and str(as_of) < names[-1][:10]):
         return False
     if names or outcome.status != Exit.WRONG_INPUT:
@@ -61,7 +61,7 @@ def _is_daily_work(outcome: BuildOutcome, file: ConfigFile, out: Path, as_of: da
     return False
 
 
-def tell_operator(out: Path, routes: Routes, seen: Sequence[Observation], postman: "Postman | None" = None) -> bool:
+def tell_operator(out: Path, routes: Routes, seen: Sequence[Observation], smtp: "SmtpClient | None" = None) -> bool:
     """Note what was seen, and mail all that is news about these series. False if some news is still untold."""
     routes = {series: mail for series, mail in routes.items() if mail.operator}
     seen = [each for each in seen if each.series in routes]
@@ -71,7 +71,7 @@ def tell_operator(out: Path, routes: Routes, seen: Sequence[Observation], postma
         with _open_book(out) as book:
             for observation in seen:
                 book.observe(observation, clock.now())
-            told = _tell(_news(book, routes), out, postman)
+            told = _tell(_news(book, routes), out, smtp)
             book.incidents = [each for each in book.incidents if not _is_closed(each, routes)]
         return told
     except EXPECTED as error:
@@ -131,16 +131,16 @@ def _news(book: Incidents, routes: Routes) -> dict[tuple[Mailbox, MailSettings],
     return news
 
 
-def _tell(news: Mapping[tuple[Mailbox, MailSettings], list[Incident]], out: Path, postman: "Postman | None") -> bool:
+def _tell(news: Mapping[tuple[Mailbox, MailSettings], list[Incident]], out: Path, smtp: "SmtpClient | None") -> bool:
     if not news:
         return True
-    from report.delivery.smtp import Postman
+    from riskbrief.report.delivery.smtp import SmtpClient
 
     told = True
-    with Postman() as own:
+    with SmtpClient() as own:
         for (operator, mail), incidents in news.items():
             try:
-                (postman or own).post(mail, operator.address, _message(operator, mail, incidents, out))
+                (smtp or own).post(mail, operator.address, _message(operator, mail, incidents, out))
             except EXPECTED as error:
                 log.error("the operator was not told, and the next run tries again: %s", describe(error))
                 told = False
@@ -154,8 +154,8 @@ def _tell(news: Mapping[tuple[Mailbox, MailSettings], list[Incident]], out: Path
 def _message(operator: Mailbox, mail: MailSettings, incidents: list[Incident], out: Path) -> bytes:
     import socket
 
-    from report.delivery.envelope import message_id, new_message
-    from report.document.jinja import environment
+    from riskbrief.report.delivery.envelope import message_id, new_message
+    from riskbrief.report.document.jinja import environment
 
     place = f"{out.absolute()} on {socket.gethostname()}"
     text = environment("text").get_template("mail_operator.txt.j2").render(incidents=incidents, place=place)

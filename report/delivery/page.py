@@ -9,14 +9,14 @@ from importlib.util import find_spec
 
 from jinja2 import TemplateError
 
-from analysis.chapters import PAGE_ONE
-from analysis.results import Results
-from report.document.compose import chapter_numbers, chapter_variables, masthead_of, printed_chapters
-from report.document.jinja import environment
-from report.document.model import Chart, Masthead, Part
-from report.document.parts import Parts, as_text
-from report.editions.edition import Edition
-from report.errors import RunError
+from riskbrief.analysis.chapters import PAGE_ONE
+from riskbrief.analysis.results import Results
+from riskbrief.report.document.compose import chapter_numbers, chapter_variables, masthead_of, printed_chapters
+from riskbrief.report.document.jinja import environment
+from riskbrief.report.document.model import Chart, Masthead, Part
+from riskbrief.report.document.parts import Parts, as_text
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.errors import RunError
 
 DOTS_PER_INCH = 260  # sharp on a phone
 _PLACED_PART = re.compile(r"```\{=typst\}\n#part\((\d+)\)\n```\s+```\{=html\}\n<!--part:\1-->\n```")
@@ -63,7 +63,7 @@ def _parts(results: Results, overrides: dict[str, str]) -> list[Part]:
 def _picture(results: Results, chart: Chart) -> tuple[str, bytes]:
     """The narrow form, if there is one: most mail is read on a phone."""
     name = chart.narrow or chart.name
-    modules = filter(find_spec, (f"report.figures.{chapter}" for chapter in results.chapters))
+    modules = filter(find_spec, (f"riskbrief.report.figures.{chapter}" for chapter in results.chapters))
     draw = next(figures[name] for module in modules if name in (figures := import_module(module).FIGURES))
     png = io.BytesIO()
     draw(results).savefig(png, format="png", dpi=DOTS_PER_INCH, facecolor="white", metadata={"Software": None})
@@ -71,9 +71,9 @@ def _picture(results: Results, chart: Chart) -> tuple[str, bytes]:
 
 
 def page_one(edition: Edition) -> Page:
-    results, order = edition.results, edition.order()
-    parts = _parts(results, order.overrides)
+    results, request = edition.results, edition.request()
+    parts = _parts(results, request.overrides)
     pictures = {part.name: _picture(results, part) for part in parts if isinstance(part, Chart)}
-    if order.logo and order.logo[0] in _LOGO_KINDS:
-        pictures["logo"] = _LOGO_KINDS[order.logo[0]], order.logo[1]
+    if request.logo and request.logo[0] in _LOGO_KINDS:
+        pictures["logo"] = _LOGO_KINDS[request.logo[0]], request.logo[1]
     return Page(masthead_of(results), parts, pictures)

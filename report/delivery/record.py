@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from report.delivery import stored
-from report.editions.edition import Edition
-from report.editions.shelf import folder_name, is_edition_name
-from report.versioned import Versioned
+from riskbrief.report.delivery import stored
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.store import folder_name, is_edition_name
+from riskbrief.report.versioned import Versioned
 
 MOST_COPIES = 2  # of a mail that the server never confirmed
 MOST_REFUSALS = 3  # of the permanent kind: asking for ever would harm the sender's standing
@@ -28,7 +28,7 @@ class Mailing(Struct, kw_only=True):
     confirmed: bool = False
 
 
-class Standpoint(Struct, frozen=True):
+class Baseline(Struct, frozen=True):
     """The last close about which a recipient has had all that was due, and its zone."""
 
     date: datetime.date
@@ -36,7 +36,7 @@ class Standpoint(Struct, frozen=True):
 
 
 class Recipient(Struct, kw_only=True):
-    before: Standpoint | None = None
+    before: Baseline | None = None
     mailings: list[Mailing] = []  # the report, then any corrections
     settled: str | None = None  # hash of the results about which nothing more is due
     zone: str | None = None  # in those results
@@ -64,15 +64,15 @@ class Records:
     def write(self, date: datetime.date, record: Record) -> None:
         stored.write(self.folder / f"{date}.json", record)
 
-    def standpoints(self, date: datetime.date) -> dict[str, Standpoint | None]:
-        """Where each recipient stood before a close. One whose mail failed keeps the standpoint from before that."""
+    def baselines(self, date: datetime.date) -> dict[str, Baseline | None]:
+        """Where each recipient stood before a close. One whose mail failed keeps the baseline from before that."""
         names = os.listdir(self.folder) if self.folder.is_dir() else []  # noqa: PTH208 - thousands of Paths are slow
         earlier = [name[:10] for name in names if re.fullmatch(r"\d{4}-\d\d-\d\d\.json", name) and name < str(date)]
         if not earlier:
             return {}
         last = datetime.date.fromisoformat(max(earlier))
         recipients = self.read(last).recipients
-        return {key: Standpoint(last, each.zone) if each.settled else each.before for key, each in recipients.items()}
+        return {key: Baseline(last, each.zone) if each.settled else each.before for key, each in recipients.items()}
 
 
 def recorded_name(edition: Edition) -> str:

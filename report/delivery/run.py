@@ -7,19 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from analysis.errors import InputError
-from report.config import Config, ConfigFile
-from report.delivery.dispatch import Dispatch, command_to_send
-from report.delivery.incidents import WHOLE_STEP, Observation
-from report.delivery.operator import tell_operator
-from report.delivery.settings import MailSettings
-from report.editions.edition import Edition
-from report.editions.shelf import shelf_of
-from report.editions.status import marks
-from report.errors import Exit, diagnose, exit_status
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.config import Config, ConfigFile
+from riskbrief.report.delivery.dispatch import Dispatch, command_to_send
+from riskbrief.report.delivery.incidents import WHOLE_STEP, Observation
+from riskbrief.report.delivery.operator import tell_operator
+from riskbrief.report.delivery.settings import MailSettings
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.status import marks
+from riskbrief.report.editions.store import store_of
+from riskbrief.report.errors import Exit, diagnose, exit_status
 
 if TYPE_CHECKING:
-    from report.delivery.smtp import Postman
+    from riskbrief.report.delivery.smtp import SmtpClient
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Sending:
     file: ConfigFile
     out: Path
     dry_run: bool = False
-    _postman: "Postman | None" = None
+    _smtp: "SmtpClient | None" = None
     _seen: list[Observation] = field(default_factory=list)
 
     def configs(self) -> list[Config]:
@@ -61,24 +61,24 @@ class Sending:
             statuses = [self._attempt(job) for job in jobs if job.mail.delivers]
             routes = {job.series: job.mail for job in jobs} | {NO_SERIES: self._shared_mail()}
             seen = [*self._seen, Observation(NO_SERIES, "settings", {})]
-            told = self.dry_run or tell_operator(self.out, routes, seen, self._postman)
+            told = self.dry_run or tell_operator(self.out, routes, seen, self._smtp)
         return [*statuses, Exit.DONE if told else Exit.FAILED]
 
-    def _the_postman(self) -> "Postman":
-        from report.delivery.smtp import Postman
+    def _smtp_client(self) -> "SmtpClient":
+        from riskbrief.report.delivery.smtp import SmtpClient
 
-        self._postman = self._postman or self._closing.enter_context(Postman())
-        return self._postman
+        self._smtp = self._smtp or self._closing.enter_context(SmtpClient())
+        return self._smtp
 
     def _attempt(self, job: Job) -> Exit:
-        shelf = shelf_of(self.out, job.series)
-        if not (edition := job.named or shelf.latest()):  # the build has told the operator why
-            log.error("%s: nothing is sent, as there is no edition in %s", job.series, shelf.folder)
+        store = store_of(self.out, job.series)
+        if not (edition := job.named or store.latest()):  # the build has told the operator why
+            log.error("%s: nothing is sent, as there is no edition in %s", job.series, store.folder)
             return Exit.WRONG_INPUT
-        dispatch = Dispatch(edition, job.mail, self.out, self._the_postman, job.named is not None, self.dry_run)
+        dispatch = Dispatch(edition, job.mail, self.out, self._smtp_client, job.named is not None, self.dry_run)
         try:
             status = _deliver(dispatch)
-            is_daily_work = not marks(edition.manifest) and (not job.named or edition == shelf.latest())
+            is_daily_work = not marks(edition.manifest) and (not job.named or edition == store.latest())
         except Exception as error:  # one bad series does not stop the others
             dispatch.problems[WHOLE_STEP], status, is_daily_work = diagnose(error), exit_status(error), not job.named
         for problem in dispatch.problems.values():

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta, field, structs
 
-from report.secrets import PASSWORD
-from report.sources.request import Location, Section
+from riskbrief.report.secrets import PASSWORD
+from riskbrief.report.sources.request import Location, Section
 
 USUAL_PORTS = {"starttls": 587, "tls": 465, "none": 25}
 

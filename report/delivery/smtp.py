@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
-from analysis.errors import InputError
-from report.delivery.settings import USUAL_PORTS, MailSettings
-from report.errors import RunError, describe
-from report.secrets import PASSWORD, without_secrets
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.delivery.settings import USUAL_PORTS, MailSettings
+from riskbrief.report.errors import RunError, describe
+from riskbrief.report.secrets import PASSWORD, without_secrets
 
 log = logging.getLogger(__name__)
 
@@ -140,7 +140,7 @@ def _expect(reply: tuple[int, bytes]) -> None:
         raise smtplib.SMTPResponseException(*reply)
 
 
-class Postman:
+class SmtpClient:
     """Make one for a run. It keeps each connection, and remembers a dead server, which then costs one timeout."""
 
     def __init__(self) -> None:

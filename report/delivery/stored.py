@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import msgspec
 
-from report.errors import RunError
-from report.files import replace_file
-from report.versioned import Versioned, decode_versioned
+from riskbrief.report.errors import RunError
+from riskbrief.report.files import replace_file
+from riskbrief.report.versioned import Versioned, decode_versioned
 
 FOLDER = "_delivery"
 FORMAT = 1

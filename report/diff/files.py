@@ -5,18 +5,18 @@ from pathlib import Path
 
 import msgspec
 
-from report.diff.pair import Pair
-from report.diff.words import as_document
-from report.files import locked, replace_file
+from riskbrief.report.diff.pair import Pair
+from riskbrief.report.diff.words import as_document
+from riskbrief.report.files import locked, replace_file
 
 
 def _rendered(pair: Pair, formats: Collection[str], named_quarto: str | None) -> dict[str, bytes]:
-    from report.figures.diff import draw_overlays
-    from report.quarto.install import find_quarto
-    from report.quarto.render import render
+    from riskbrief.report.figures.diff import draw_overlays
+    from riskbrief.report.quarto.install import find_quarto
+    from riskbrief.report.quarto.render import render
 
     quarto, charts = find_quarto(named_quarto), draw_overlays(pair.old.results, pair.new.results)
-    return render(as_document(pair.diff, pair.new.results, pair.new.order().logo), lambda: charts, formats, quarto)
+    return render(as_document(pair.diff, pair.new.results, pair.new.request().logo), lambda: charts, formats, quarto)
 
 
 def write_diff(pair: Pair, formats: Collection[str], out: Path, named_quarto: str | None) -> list[Path]:

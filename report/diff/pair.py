@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from analysis.changes.compare import Diff, Side, compare
-from report.building.workshop import CachingWorkshop
-from report.cache import Cache
-from report.editions.edition import Edition
-from report.editions.order import INPUTS
-from report.editions.shelf import folder_name, shelf_of
-from report.folders import cache_folder
+from riskbrief.analysis.changes.compare import Diff, Side, compare
+from riskbrief.report.building.fitter import CachingFitter
+from riskbrief.report.cache import Cache
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.request import INPUTS
+from riskbrief.report.editions.store import folder_name, store_of
+from riskbrief.report.folders import cache_folder
 
 DIFFS = "diffs"
 _RENDERING = ("matplotlib", "jinja2", "quarto")  # they touch no number, and a build of JSON alone has none
@@ -30,10 +30,10 @@ class Pair:
 
     @cached_property
     def diff(self) -> Diff:
-        return compare(_side(self.old), _side(self.new), CachingWorkshop(Cache(cache_folder())))
+        return compare(_side(self.old), _side(self.new), CachingFitter(Cache(cache_folder())))
 
     def folder_in(self, out: Path) -> Path:
         """Beside the new edition's neighbours: an edition's own folder never changes."""
         old, new = self.diff.old, self.diff.new
         other_series = "" if old.series == new.series else f"{folder_name(old.series)}_"
-        return shelf_of(out, new.series).folder / DIFFS / f"{other_series}{old.name}_{new.name}"
+        return store_of(out, new.series).folder / DIFFS / f"{other_series}{old.name}_{new.name}"

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from analysis.changes.compare import Diff
-from analysis.results import Results, Scalar
-from report import formats
-from report.document.compose import masthead_of
-from report.document.jinja import environment
-from report.document.model import Document
-from report.document.parts import Parts
+from riskbrief.analysis.changes.compare import Diff
+from riskbrief.analysis.results import Results, Scalar
+from riskbrief.report import formats
+from riskbrief.report.document.compose import masthead_of
+from riskbrief.report.document.jinja import environment
+from riskbrief.report.document.model import Document
+from riskbrief.report.document.parts import Parts
 
 
 def cell(value: Scalar) -> str:

@@ -6,13 +6,13 @@ from itertools import count
 
 from jinja2 import TemplateError
 
-from analysis.chapters import APPENDICES, CHAPTERS, PAGE_ONE
-from analysis.errors import InputError
-from analysis.results import Results
-from report import formats
-from report.document.jinja import environment
-from report.document.model import Document, Masthead
-from report.document.parts import Parts
+from riskbrief.analysis.chapters import APPENDICES, CHAPTERS, PAGE_ONE
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.results import Results
+from riskbrief.report import formats
+from riskbrief.report.document.jinja import environment
+from riskbrief.report.document.model import Document, Masthead
+from riskbrief.report.document.parts import Parts
 
 
 def printed_chapters(results: Results) -> list[str]:

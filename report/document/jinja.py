@@ -10,11 +10,11 @@ from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
-from report import formats
-from report.cache import Cache
-from report.document.parts import as_text
-from report.folders import TEMPLATES, tools_folder
-from report.version import package_digest
+from riskbrief.report import formats
+from riskbrief.report.cache import Cache
+from riskbrief.report.document.parts import as_text
+from riskbrief.report.folders import TEMPLATES, tools_folder
+from riskbrief.report.version import package_digest
 
 # As numeric entities, punctuation means nothing to Markdown, to Quarto's shortcodes, to Typst or to HTML.
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in string.punctuation}

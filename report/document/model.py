@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from analysis.settings import ReportSettings
+from riskbrief.analysis.settings import ReportSettings
 
 
 class Part(Struct, tag_field="kind", tag=str.lower, kw_only=True):

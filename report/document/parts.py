@@ -7,8 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from report.document.model import Card, Cards, Chart, Facts, Lead, Notice, Part, Row, Table
-from report.errors import RunError
+from riskbrief.report.document.model import Card, Cards, Chart, Facts, Lead, Notice, Part, Row, Table
+from riskbrief.report.errors import RunError
 
 _REFERENCE = re.compile("\0([^\0]*)\0")
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from analysis.errors import InputError
-from analysis.inputs import Inputs, Previous
-from analysis.results import Results
-from report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
-from report.editions.order import INPUTS, Order, order_from
-from report.errors import RunError
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Inputs, Previous
+from riskbrief.analysis.results import Results
+from riskbrief.report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
+from riskbrief.report.editions.request import INPUTS, BuildRequest, request_from
+from riskbrief.report.errors import RunError
 
 RESULTS = "results.json"
 
@@ -46,8 +46,8 @@ class Edition:
     def inputs(self) -> Inputs:
         return msgspec.json.decode(self.read(INPUTS), type=Inputs)
 
-    def order(self) -> Order:
-        return order_from({name: self.read(name) for name in self.manifest.files if name.startswith("inputs/")})
+    def request(self) -> BuildRequest:
+        return request_from({name: self.read(name) for name in self.manifest.files if name.startswith("inputs/")})
 
     def as_previous(self) -> Previous:
         inputs = self.inputs

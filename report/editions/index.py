@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 import msgspec
 
-from analysis.errors import InputError
-from report.editions.edition import Edition
-from report.editions.manifest import Summary
-from report.editions.shelf import INDEX, OVERVIEW, Shelf, shelves_in
-from report.errors import RunError
-from report.files import locked, replace_file
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.manifest import Summary
+from riskbrief.report.editions.store import INDEX, OVERVIEW, EditionStore, stores_in
+from riskbrief.report.errors import RunError
+from riskbrief.report.files import locked, replace_file
 
 log = logging.getLogger(__name__)
 
@@ -22,29 +22,29 @@ CHART_WIDTH, CHART_HEIGHT = 600, 120
 Catalogue = dict[str, Summary]  # by edition name, oldest first
 
 
-def _stored(shelf: Shelf) -> Catalogue:
+def _stored(store: EditionStore) -> Catalogue:
     with suppress(OSError, ValueError, msgspec.DecodeError):
-        return msgspec.json.decode((shelf.folder / _CATALOGUE).read_bytes(), type=Catalogue)
+        return msgspec.json.decode((store.folder / _CATALOGUE).read_bytes(), type=Catalogue)
     return {}
 
 
-def catalogue(shelf: Shelf) -> Catalogue:
+def catalogue(store: EditionStore) -> Catalogue:
     """Editions never change, so only the manifests of those not yet in the stored catalogue are read."""
-    stored, found = _stored(shelf), {}
-    for name in shelf.names():
+    stored, found = _stored(store), {}
+    for name in store.names():
         try:
             found[name] = stored.get(name) or msgspec.convert(
-                Edition(shelf.folder / name).manifest, Summary, from_attributes=True
+                Edition(store.folder / name).manifest, Summary, from_attributes=True
             )
         except (InputError, RunError) as error:
             log.warning("%s", error)
     return found
 
 
-def forget_removed(shelf: Shelf) -> None:
+def forget_removed(store: EditionStore) -> None:
     """Call it before publishing: the new edition may take the name of one that was moved away."""
-    if _stored(shelf).keys() - set(shelf.names()):
-        (shelf.folder / _CATALOGUE).unlink(missing_ok=True)
+    if _stored(store).keys() - set(store.names()):
+        (store.folder / _CATALOGUE).unlink(missing_ok=True)
 
 
 def _chart(editions: Catalogue) -> dict[str, object]:
@@ -60,13 +60,13 @@ def _chart(editions: Catalogue) -> dict[str, object]:
 
 
 def write_index(out: Path) -> None:
-    from report.document.jinja import environment
+    from riskbrief.report.document.jinja import environment
 
     with locked(out / ".lock"):
-        catalogues = {shelf: editions for shelf in shelves_in(out) if (editions := catalogue(shelf))}
+        catalogues = {store: editions for store in stores_in(out) if (editions := catalogue(store))}
         series = [
-            {"folder": quote(shelf.folder.name), "editions": list(editions.items())[::-1], "chart": _chart(editions)}
-            for shelf, editions in catalogues.items()
+            {"folder": quote(store.folder.name), "editions": list(editions.items())[::-1], "chart": _chart(editions)}
+            for store, editions in catalogues.items()
         ]
         template = environment("html").get_template("index.html.j2")
         page = template.render(
@@ -77,10 +77,10 @@ def write_index(out: Path) -> None:
         )
         replace_file(out / INDEX, page.encode())
         # Last, so that a catalogue that is up to date shows that the page is too.
-        for shelf, editions in catalogues.items():
-            if editions != _stored(shelf):
-                replace_file(shelf.folder / _CATALOGUE, msgspec.json.encode(editions))
+        for store, editions in catalogues.items():
+            if editions != _stored(store):
+                replace_file(store.folder / _CATALOGUE, msgspec.json.encode(editions))
 
 
-def is_indexed(shelf: Shelf) -> bool:
-    return (shelf.folder.parent / INDEX).exists() and list(_stored(shelf)) == shelf.names()
+def is_indexed(store: EditionStore) -> bool:
+    return (store.folder.parent / INDEX).exists() and list(_stored(store)) == store.names()

@@ -5,9 +5,9 @@ import hashlib
 
 from msgspec import Struct
 
-from analysis.settings import Settings
-from report.errors import RunError
-from report.versioned import decode_versioned
+from riskbrief.analysis.settings import Settings
+from riskbrief.report.errors import RunError
+from riskbrief.report.versioned import decode_versioned
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -2,11 +2,11 @@
 
 import datetime
 
-from report import clock, formats
-from report.editions.index import catalogue
-from report.editions.manifest import Summary
-from report.editions.shelf import Shelf
-from report.sources.calendars import calendar_of
+from riskbrief.report import clock, formats
+from riskbrief.report.editions.index import catalogue
+from riskbrief.report.editions.manifest import Summary
+from riskbrief.report.editions.store import EditionStore
+from riskbrief.report.sources.calendars import calendar_of
 
 MOST_LISTED = 10
 
@@ -33,8 +33,8 @@ def headline_line(edition: Summary) -> str:
     return f"{edition.series}, close of {edition.date}, for {edition.target_date}: {numbers_line(edition)}"
 
 
-def _freshness(shelf: Shelf, today: datetime.date) -> str:
-    latest = shelf.find(None)
+def _freshness(store: EditionStore, today: datetime.date) -> str:
+    latest = store.find(None)
     if today <= latest.manifest.target_date:
         return "up to date"
     inputs = latest.inputs
@@ -42,14 +42,14 @@ def _freshness(shelf: Shelf, today: datetime.date) -> str:
     return f"stale: {formats.counted(behind, 'trading day')} behind {today}" if behind else "up to date"
 
 
-def status_lines(shelf: Shelf, today: datetime.date | None) -> list[str]:
-    editions, names = catalogue(shelf), shelf.names()
+def status_lines(store: EditionStore, today: datetime.date | None) -> list[str]:
+    editions, names = catalogue(store), store.names()
     if names[-1] not in editions:
-        return [f"{shelf.folder.name}: the latest edition, {names[-1]}, cannot be read"]
+        return [f"{store.folder.name}: the latest edition, {names[-1]}, cannot be read"]
     latest, closes = editions[names[-1]], len({name[:10] for name in names})
     return [
-        f"{latest.series}: latest close {latest.date}, {_freshness(shelf, today or clock.today())}",
+        f"{latest.series}: latest close {latest.date}, {_freshness(store, today or clock.today())}",
         f"  {formats.counted(len(names), 'edition')} for {formats.counted(closes, 'close')} since {names[0][:10]}"
-        f" in {shelf.folder}" + (f"; the last {MOST_LISTED}:" if len(names) > MOST_LISTED else ":"),
+        f" in {store.folder}" + (f"; the last {MOST_LISTED}:" if len(names) > MOST_LISTED else ":"),
         *(f"  {name:<14} {numbers_line(editions[name])}" for name in list(editions)[-MOST_LISTED:]),
     ]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
-from analysis.results import Results
-from report.building.produce import produce
-from report.editions.edition import RESULTS, Edition
-from report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
+from riskbrief.analysis.results import Results
+from riskbrief.report.building.produce import produce
+from riskbrief.report.editions.edition import RESULTS, Edition
+from riskbrief.report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
 
 # Another processor's rounding passes through iterative fits and the networks' training, which magnify it.
 LAST_DIGITS = 1e-4
@@ -57,7 +57,7 @@ def verify(edition: Edition, quarto: str | None = None) -> Verdict:
     if damage := edition.damage():
         return Verdict(False, "altered: files do not match the manifest's hashes", damage)
     stored = edition.manifest
-    files = produce(edition.order(), stored.formats, quarto, cached=False)
+    files = produce(edition.request(), stored.formats, quarto, cached=False)
     rebuilt = decode_manifest(files.pop(MANIFEST), "the rebuild")
     hashes = {name: sha256(content) for name, content in files.items()}
     unequal = sorted(name for name in stored.files | hashes if stored.files.get(name) != hashes.get(name))

@@ -2,7 +2,7 @@
 
 import os
 
-from report.folders import tools_folder
+from riskbrief.report.folders import tools_folder
 
 # Set before matplotlib loads, because HOME may be unusable.
 os.environ["MPLCONFIGDIR"] = str(tools_folder() / "matplotlib")

@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from analysis.results import Chapter, Results, Table
-from report.figures import kit
-from report.figures.kit import canvas, model_colour, percent_axis, value_axis
+from riskbrief.analysis.results import Chapter, Results, Table
+from riskbrief.report.figures import kit
+from riskbrief.report.figures.kit import canvas, model_colour, percent_axis, value_axis
 
 
 def diagrams(results: Results) -> Figure:

@@ -5,9 +5,19 @@ from collections.abc import Callable
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.results import Results, Table
-from report.figures.export import as_svg
-from report.figures.kit import BLUE, ORANGE, canvas, date_axis, days, label_lines, numbers, percent_axis, value_axis
+from riskbrief.analysis.results import Results, Table
+from riskbrief.report.figures.export import as_svg
+from riskbrief.report.figures.kit import (
+    BLUE,
+    ORANGE,
+    canvas,
+    date_axis,
+    days,
+    label_lines,
+    numbers,
+    percent_axis,
+    value_axis,
+)
 
 LAST_DAYS = 20
 

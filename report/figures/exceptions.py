@@ -4,10 +4,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from analysis.results import Chapter, Results
-from report import formats
-from report.figures import kit
-from report.figures.kit import canvas, date_axis, days, label_lines, numbers, percent_axis, value_axis
+from riskbrief.analysis.results import Chapter, Results
+from riskbrief.report import formats
+from riskbrief.report.figures import kit
+from riskbrief.report.figures.kit import canvas, date_axis, days, label_lines, numbers, percent_axis, value_axis
 
 
 def returns_against_var(results: Results) -> Figure:

@@ -10,8 +10,8 @@ from importlib.util import find_spec
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from analysis.results import Results
-from report.figures.kit import Draw
+from riskbrief.analysis.results import Results
+from riskbrief.report.figures.kit import Draw
 
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global, and a cluster's worker has threads
 _PATH_DATA = re.compile(r' d="[^"]*"')
@@ -30,7 +30,7 @@ def as_svg(figure: Figure, name: str) -> str:
 
 def draw_chapter(results: Results, chapter: str) -> dict[str, str]:
     """The charts of one chapter, by name. A chapter may have none."""
-    module = f"report.figures.{chapter}"
+    module = f"riskbrief.report.figures.{chapter}"
     if results.chapters[chapter].missing or not find_spec(module):
         return {}
     charts: dict[str, Draw] = import_module(module).FIGURES

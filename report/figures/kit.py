@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from analysis.arrays import Floats
-from analysis.results import Results
-from report import formats
-from report.fonts import FAMILIES, font_files
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.results import Results
+from riskbrief.report import formats
+from riskbrief.report.fonts import FAMILIES, font_files
 
 Draw = Callable[[Results], Figure | None]
 

@@ -2,9 +2,9 @@
 
 from matplotlib.figure import Figure
 
-from analysis.results import Results
-from report import formats
-from report.figures.kit import canvas, date_axis, days, label_lines, model_colour, numbers, percent_axis
+from riskbrief.analysis.results import Results
+from riskbrief.report import formats
+from riskbrief.report.figures.kit import canvas, date_axis, days, label_lines, model_colour, numbers, percent_axis
 
 
 def cumulative_gain(results: Results) -> Figure:

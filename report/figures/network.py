@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from analysis.results import Results, Table
-from report import formats
-from report.figures.kit import (
+from riskbrief.analysis.results import Results, Table
+from riskbrief.report import formats
+from riskbrief.report.figures.kit import (
     GREY,
     INK,
     canvas,

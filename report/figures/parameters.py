@@ -3,8 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.results import Results, Table
-from report.figures.kit import canvas, date_axis, days, label_lines, model_colour, value_axis
+from riskbrief.analysis.results import Results, Table
+from riskbrief.report.figures.kit import canvas, date_axis, days, label_lines, model_colour, value_axis
 
 # Each panel's title, and its lines as (model, parameter, label, line style).
 Line = tuple[str, str, str, str]

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from analysis.results import Results
-from report import formats
-from report.figures.kit import BLUE, GREY, RED, WIDTH, canvas, date_axis, days, numbers, percent_axis
+from riskbrief.analysis.results import Results
+from riskbrief.report import formats
+from riskbrief.report.figures.kit import BLUE, GREY, RED, WIDTH, canvas, date_axis, days, numbers, percent_axis
 
 PHONE_WIDTH = 3.5
 

@@ -4,9 +4,21 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.results import Chapter, Results
-from report import formats
-from report.figures.kit import BLUE, GREY, INK, LIGHT, SKY, canvas, date_axis, days, numbers, percent_axis, value_axis
+from riskbrief.analysis.results import Chapter, Results
+from riskbrief.report import formats
+from riskbrief.report.figures.kit import (
+    BLUE,
+    GREY,
+    INK,
+    LIGHT,
+    SKY,
+    canvas,
+    date_axis,
+    days,
+    numbers,
+    percent_axis,
+    value_axis,
+)
 
 FLOOR = 0.3  # days: the foot of the logarithmic axis
 

@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.arrays import Floats
-from analysis.results import Results, Table
-from report import formats
-from report.figures import kit
-from report.figures.kit import BLUE, GREY, INK, LIGHT, RED, canvas, days, numbers
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.results import Results, Table
+from riskbrief.report import formats
+from riskbrief.report.figures import kit
+from riskbrief.report.figures.kit import BLUE, GREY, INK, LIGHT, RED, canvas, days, numbers
 
 SPLITS = {"train": "Train", "validation": "Validation", "test": "Test"}
 RULES = {"never": "Never", "always": "Always", "half": "Threshold 0.50", "break_even": "Break-even", "chosen": "Chosen"}

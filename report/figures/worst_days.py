@@ -2,9 +2,9 @@
 
 from matplotlib.figure import Figure
 
-from analysis.results import Results
-from report.figures import kit
-from report.figures.kit import canvas, date_axis, days, numbers, percent_axis
+from riskbrief.analysis.results import Results
+from riskbrief.report.figures import kit
+from riskbrief.report.figures.kit import canvas, date_axis, days, numbers, percent_axis
 
 
 def below_peak(results: Results) -> Figure | None:

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.errors import InputError
-from report.errors import RunError
-from report.files import locked
-from report.folders import tools_folder
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.errors import RunError
+from riskbrief.report.files import locked
+from riskbrief.report.folders import tools_folder
 
 log = logging.getLogger(__name__)
 

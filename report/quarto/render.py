@@ -11,12 +11,12 @@ from typing import Any
 
 import msgspec
 
-from report.document.jinja import environment
-from report.document.model import Chart, Document, Printable
-from report.errors import RunError
-from report.fonts import stand_ins, text_faces
-from report.quarto.install import Quarto
-from report.quarto.run import Source, run_quarto
+from riskbrief.report.document.jinja import environment
+from riskbrief.report.document.model import Chart, Document, Printable
+from riskbrief.report.errors import RunError
+from riskbrief.report.fonts import stand_ins, text_faces
+from riskbrief.report.quarto.install import Quarto
+from riskbrief.report.quarto.run import Source, run_quarto
 
 log = logging.getLogger(__name__)
 

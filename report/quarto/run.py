@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from report.errors import RunError
-from report.folders import tools_folder
-from report.fonts import font_files
-from report.quarto.install import Quarto, command_for
+from riskbrief.report.errors import RunError
+from riskbrief.report.folders import tools_folder
+from riskbrief.report.fonts import font_files
+from riskbrief.report.quarto.install import Quarto, command_for
 
 PROJECT = Path(__file__).parent / "project"
 TIMEOUT_SECONDS = 300

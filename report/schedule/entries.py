@@ -7,11 +7,11 @@ import shlex
 from collections import Counter
 from pathlib import Path
 
-from analysis.errors import InputError
-from report import clock
-from report.config import DEFAULT_FILE
-from report.document.jinja import environment
-from report.schedule.job import FRED_ZONE, HOURS, MINUTE, Job, nights, spans
+from riskbrief.analysis.errors import InputError
+from riskbrief.report import clock
+from riskbrief.report.config import DEFAULT_FILE
+from riskbrief.report.document.jinja import environment
+from riskbrief.report.schedule.job import FRED_ZONE, HOURS, MINUTE, Job, nights, spans
 
 LONGEST_CRON_COMMAND = 998  # bytes; Debian's cron takes no more
 

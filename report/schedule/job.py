@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from analysis.errors import InputError
+from riskbrief.analysis.errors import InputError
 
 # FRED has posted the close at about 19:11 in Chicago, and promises nothing. So the job starts half an hour later, and
 # runs hourly until the market is about to open again, which also retries whatever failed.

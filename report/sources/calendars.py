@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from analysis.errors import InputError
-from analysis.inputs import WEEKS
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import WEEKS
 
 DAY = timedelta(1)
 EXCHANGE_OF_SERIES = {"SP500": "NYSE", "DEMO": "NYSE", "DJIA": "NYSE", "NIKKEI225": "Tokyo"}

@@ -5,9 +5,9 @@ from datetime import date
 from itertools import groupby, pairwise
 from statistics import correlation, median
 
-from analysis.errors import InputError
-from analysis.inputs import Prices
-from report.sources.calendars import DAY, Calendar
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Prices
+from riskbrief.report.sources.calendars import DAY, Calendar
 
 SPARSE_RUN = 8  # this many steps in a row of five days or more are weekly or monthly data, not holidays
 IMPLIED_RANGE = (1.5, 300)  # of a median implied volatility, in percentage points

@@ -6,9 +6,9 @@ from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
 
-from analysis.errors import InputError
-from analysis.inputs import Panel, Prices, Source
-from report.sources.series import Series
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Panel, Prices, Source
+from riskbrief.report.sources.series import Series
 
 PANEL_START = date(2007, 12, 1)  # the panel study trains from 2008, and its inputs look back a few days
 PANEL_SOURCE = Source(kind="demo", name="skfolio", title="20 stocks of the S&P 500")

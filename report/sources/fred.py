@@ -8,15 +8,15 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from analysis.errors import InputError
-from report.errors import RunError
-from report.secrets import FRED_KEY, without_secrets
-from report.sources import fred_replies as replies
-from report.sources.fred_replies import Reply
-from report.sources.request import FredSettings, is_fred_id
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.errors import RunError
+from riskbrief.report.secrets import FRED_KEY, without_secrets
+from riskbrief.report.sources import fred_replies as replies
+from riskbrief.report.sources.fred_replies import Reply
+from riskbrief.report.sources.request import FredSettings, is_fred_id
 
 if TYPE_CHECKING:
-    from report.sources.download import Response
+    from riskbrief.report.sources.download import Response
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -105,7 +105,7 @@ class Fred:
         return found
 
     def _call(self, series: str, path: str, query: dict[str, str], read: Callable[["Response"], T]) -> T:
-        from report.sources.download import DownloadError, download
+        from riskbrief.report.sources.download import DownloadError, download
 
         fault, wait = "no time was left", 0.0
         for attempt in range(self._settings.retries + 1):

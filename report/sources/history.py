@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, structs
 
-from analysis.errors import InputError
-from report.errors import RunError
-from report.files import locked, replace_file
-from report.sources.fred_replies import Reply
-from report.versioned import decode_versioned
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.errors import RunError
+from riskbrief.report.files import locked, replace_file
+from riskbrief.report.sources.fred_replies import Reply
+from riskbrief.report.versioned import decode_versioned
 
 log = logging.getLogger(__name__)
 

@@ -4,19 +4,19 @@ import logging
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from analysis.inputs import Panel, Prices, Source
-from analysis.settings import Settings
-from report import clock
-from report.errors import RunError
-from report.sources import demo, history
-from report.sources.files.read import read_implied, read_panel, read_prices, source_of
-from report.sources.fred import KNOWN, Fred
-from report.sources.fred_replies import Reply
-from report.sources.history import History
-from report.sources.request import DataSettings, is_fred_id
-from report.sources.series import Loaded, Series
-from report.sources.units import check_price_level
-from report.sources.window import inputs_at, usual_start, window_of
+from riskbrief.analysis.inputs import Panel, Prices, Source
+from riskbrief.analysis.settings import Settings
+from riskbrief.report import clock
+from riskbrief.report.errors import RunError
+from riskbrief.report.sources import demo, history
+from riskbrief.report.sources.files.read import read_implied, read_panel, read_prices, source_of
+from riskbrief.report.sources.fred import KNOWN, Fred
+from riskbrief.report.sources.fred_replies import Reply
+from riskbrief.report.sources.history import History
+from riskbrief.report.sources.request import DataSettings, is_fred_id
+from riskbrief.report.sources.series import Loaded, Series
+from riskbrief.report.sources.units import check_price_level
+from riskbrief.report.sources.window import inputs_at, usual_start, window_of
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from datetime import date
 
 from msgspec import Struct, structs
 
-from analysis.inputs import Panel, Prices, Source
-from report.sources.request import DataSettings
+from riskbrief.analysis.inputs import Panel, Prices, Source
+from riskbrief.report.sources.request import DataSettings
 
 
 class Series(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import re
 
-from analysis.errors import InputError
+from riskbrief.analysis.errors import InputError
 
 _LEVEL = re.compile(r"index|dollar| to one | per ", re.IGNORECASE)
 _NOT_LEVEL = re.compile(r"percent|change|\blog\b|illions of|thousands of", re.IGNORECASE)

@@ -3,13 +3,13 @@
 from bisect import bisect_left, bisect_right
 from datetime import date
 
-from analysis.errors import InputError
-from analysis.inputs import Inputs, Panel, Prices, Source
-from analysis.settings import Settings
-from report import clock
-from report.sources import checks
-from report.sources.calendars import DAY, calendar_of
-from report.sources.series import Loaded, Series
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Inputs, Panel, Prices, Source
+from riskbrief.analysis.settings import Settings
+from riskbrief.report import clock
+from riskbrief.report.sources import checks
+from riskbrief.report.sources.calendars import DAY, calendar_of
+from riskbrief.report.sources.series import Loaded, Series
 
 WINDOW_YEARS = 10
 

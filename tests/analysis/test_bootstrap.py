@@ -3,7 +3,7 @@ import pytest
 from arch.bootstrap import MovingBlockBootstrap
 from scipy.signal import lfilter
 
-from analysis.bootstrap import block_counts, block_means, percentile_interval
+from riskbrief.analysis.bootstrap import block_counts, block_means, percentile_interval
 
 
 @pytest.mark.parametrize("days", [5, 21, 42, 100])

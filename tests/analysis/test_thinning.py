@@ -1,6 +1,6 @@
 import numpy as np
 
-from analysis.thinning import outline
+from riskbrief.analysis.thinning import outline
 
 DATES = np.datetime64("1930-01-01") + np.arange(25_000)
 LINE = np.random.default_rng(0).standard_normal(25_000)

@@ -1,14 +1,14 @@
 """Stand-ins for editions, which cost a few milliseconds each, and ways to change their data."""
 
-from analysis.inputs import Previous, Prices
-from analysis.market import market_of
-from analysis.models import headline
-from analysis.settings import Settings
-from analysis.tables import scalar
-from analysis.walk_forward import periods_of, run_model
-from report.building.workshop import CachingWorkshop
+from riskbrief.analysis.inputs import Previous, Prices
+from riskbrief.analysis.market import market_of
+from riskbrief.analysis.models import headline
+from riskbrief.analysis.settings import Settings
+from riskbrief.analysis.tables import scalar
+from riskbrief.analysis.walk_forward import periods_of, run_model
+from riskbrief.report.building.fitter import CachingFitter
 
-WORKSHOP = CachingWorkshop(None)
+FITTER = CachingFitter(None)
 
 
 def cut(prices, start=None, stop=None):
@@ -29,7 +29,7 @@ def without(prices, index):
 def printed(prices, implied=None, *, settings=None, code="a", findings=None):
     """An edition whose numbers are the last row of the walk-forward, which the attribution itself never runs."""
     settings, market = settings or Settings(), market_of(prices, implied)
-    forecast = run_model(headline, market, periods_of(market.dates, headline.REFIT), settings.study, WORKSHOP)
+    forecast = run_model(headline, market, periods_of(market.dates, headline.REFIT), settings.study, FITTER)
     columns = forecast.var | {"es_975": forecast.es_975, "p_loss": forecast.p_loss}
     numbers = {name: scalar(column[-1]) for name, column in columns.items()}
     return Previous(

@@ -9,14 +9,14 @@ from unittest import mock
 
 from typer.testing import CliRunner
 
-from report import terminal
-from report.cli import app
+from riskbrief.report import terminal
+from riskbrief.report.cli import app
 
 PROGRAM = Path(sys.executable).with_name("riskbrief")
 
 
 def invoke(*arguments):
-    with mock.patch.multiple(logging.getLogger("report"), handlers=[], propagate=True):
+    with mock.patch.multiple(logging.getLogger("riskbrief"), handlers=[], propagate=True):
         terminal.start_logging()
         return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 

@@ -7,13 +7,13 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from analysis.results import Results, all_findings
-from analysis.settings import ReportSettings, Settings
-from report.building.produce import produce
-from report.editions.edition import RESULTS
-from report.editions.manifest import MANIFEST, Manifest, sha256
-from report.editions.order import Order
-from report.editions.shelf import shelf_of
+from riskbrief.analysis.results import Results, all_findings
+from riskbrief.analysis.settings import ReportSettings, Settings
+from riskbrief.report.building.produce import produce
+from riskbrief.report.editions.edition import RESULTS
+from riskbrief.report.editions.manifest import MANIFEST, Manifest, sha256
+from riskbrief.report.editions.request import BuildRequest
+from riskbrief.report.editions.store import store_of
 from tests.support.commands import invoke, start
 from tests.support.documents import altered
 from tests.support.markets import inputs_of, invented_prices
@@ -24,9 +24,13 @@ STYLE = ReportSettings(position=1e6, limit=1e5, currency="USD")
 
 @cache
 def _original():
-    order = Order(inputs_of(invented_prices(400, last=FRI), settings=Settings(report=STYLE)))
-    files = produce(order, ["json"], None, cached=False)
-    return order, msgspec.json.decode(files[RESULTS], type=Results), msgspec.json.decode(files[MANIFEST], type=Manifest)
+    request = BuildRequest(inputs_of(invented_prices(400, last=FRI), settings=Settings(report=STYLE)))
+    files = produce(request, ["json"], None, cached=False)
+    return (
+        request,
+        msgspec.json.decode(files[RESULTS], type=Results),
+        msgspec.json.decode(files[MANIFEST], type=Manifest),
+    )
 
 
 def _with_column(table, name, cells):
@@ -92,13 +96,13 @@ class Desk:
         overrides=None,
         logo=None,
     ):
-        order, results, manifest = _original()
+        request, results, manifest = _original()
         shared = {"series": series, "date": day, "target_date": day + timedelta(1)}
         shared |= {"stale_days": stale_days, "backfilled": backfilled}
         results = _varied(results, var, money, zone, {"last_day": last_day, "limit": limit}, exceptions)
         source = replace(results.source, kind="demo" if demo else "file", title=file_title)
         results = replace(results, settings=Settings(report=style), source=source, **shared)
-        files = replace(order, overrides=overrides or {}, logo=logo).files()
+        files = replace(request, overrides=overrides or {}, logo=logo).files()
         files |= {RESULTS: msgspec.json.encode(results), "tables/01_prices.csv": b"date,close\n"}
         if pdf:
             files |= {"report.pdf": f"%PDF {series} {day} {var}".encode(), "report.html": f"<p>{day} {var}".encode()}
@@ -106,6 +110,6 @@ class Desk:
         manifest = replace(
             manifest, demo=demo, zone=zone, findings=all_findings(results.chapters), files=hashes, **shared
         )
-        shelf = shelf_of(self.out, series)
-        with shelf.lock():
-            return shelf.publish(day, files | {MANIFEST: msgspec.json.encode(manifest)})
+        store = store_of(self.out, series)
+        with store.lock():
+            return store.publish(day, files | {MANIFEST: msgspec.json.encode(manifest)})

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import msgspec
 
-from analysis.analyse import analyse
-from analysis.context import Context
-from analysis.results import Results
-from report.document.compose import compose, printed_chapters
-from report.document.model import Cards, Chart, Facts, Lead, Notice, Table
-from report.figures.export import draw_chapters
-from report.quarto.install import find_quarto
-from report.quarto.render import render
+from riskbrief.analysis.analyse import analyse
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.results import Results
+from riskbrief.report.document.compose import compose, printed_chapters
+from riskbrief.report.document.model import Cards, Chart, Facts, Lead, Notice, Table
+from riskbrief.report.figures.export import draw_chapters
+from riskbrief.report.quarto.install import find_quarto
+from riskbrief.report.quarto.render import render
 
 
 def results_of(source, *chapters):

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from analysis.market import Market, as_dates
-from analysis.settings import StudySettings
-from analysis.walk_forward import model_named, periods_of, run_model
-from report.building.workshop import CachingWorkshop
+from riskbrief.analysis.market import Market, as_dates
+from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.walk_forward import model_named, periods_of, run_model
+from riskbrief.report.building.fitter import CachingFitter
 from tests.support.markets import weekdays
 
-WORKSHOP = CachingWorkshop(cache=None)
+FITTER = CachingFitter(cache=None)
 
 
 def market_with(returns, implied=None):
     return Market(as_dates(weekdays(len(returns))), np.asarray(returns, dtype=float), implied)
 
 
-def run(name, market, periods=None, workshop=WORKSHOP):
+def run(name, market, periods=None, fitter=FITTER):
     model = model_named(name)
-    return run_model(model, market, periods or periods_of(market.dates, model.REFIT), StudySettings(), workshop)
+    return run_model(model, market, periods or periods_of(market.dates, model.REFIT), StudySettings(), fitter)
 
 
 def measures(forecast):

@@ -27,7 +27,7 @@ from unittest import mock
 from urllib.parse import parse_qsl, urlsplit
 from zoneinfo import ZoneInfo
 
-from report import clock
+from riskbrief.report import clock
 
 KEY = "0123456789abcdef0123456789abcdef"
 PUBLISHED = time_of_day(19, 11)  # US Central
@@ -138,7 +138,7 @@ class FredServer:
         self._patches.enter_context(mock.patch.object(clock, "now", side_effect=lambda: self.now or real_now()))
         if self._quick:
             self._patches.enter_context(
-                mock.patch.multiple("report.sources.fred", CALL_SECONDS=0, FIRST_RETRY_SECONDS=0)
+                mock.patch.multiple("riskbrief.report.sources.fred", CALL_SECONDS=0, FIRST_RETRY_SECONDS=0)
             )
         return self
 

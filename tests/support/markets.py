@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from analysis.inputs import Inputs, Prices, Source
+from riskbrief.analysis.inputs import Inputs, Prices, Source
 
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 REFERENCE = "sp500/SP500_2016-11-14_2026-11-13.csv"

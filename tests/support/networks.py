@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from analysis.context import Context
-from analysis.inputs import Panel, Source
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import Panel, Source
 from tests.support.documents import results_of
-from tests.support.forecasts import WORKSHOP
+from tests.support.forecasts import FITTER
 from tests.support.markets import inputs_of, invented_prices
 
 
@@ -23,18 +23,18 @@ def closes_of(returns):
 
 @cache
 def own_context():
-    return Context(inputs_of(invented_prices(1300)), WORKSHOP)
+    return Context(inputs_of(invented_prices(1300)), FITTER)
 
 
 @cache
 def panel_context():
     source = Source(kind="file", name="panel.csv")
-    return Context(inputs_of(invented_prices(1300), panel=invented_panel(), panel_source=source), WORKSHOP)
+    return Context(inputs_of(invented_prices(1300), panel=invented_panel(), panel_source=source), FITTER)
 
 
 @cache
 def shortest_context():
-    return Context(inputs_of(invented_prices(301)), WORKSHOP)
+    return Context(inputs_of(invented_prices(301)), FITTER)
 
 
 @cache

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy import stats
 
-from analysis.context import Context
-from analysis.forecast import VAR_LEVELS, Forecast, Forecasts
-from analysis.inputs import Issued, Prices
-from analysis.models import MODELS
-from analysis.walk_forward import trailing_base_rate
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.forecast import VAR_LEVELS, Forecast, Forecasts
+from riskbrief.analysis.inputs import Issued, Prices
+from riskbrief.analysis.models import MODELS
+from riskbrief.analysis.walk_forward import trailing_base_rate
 from tests.support.markets import inputs_of, weekdays
 
 UNSCORED = 20  # returns before the first forecast's target

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from analysis.inputs import Prices
-from analysis.market import market_of
-from analysis.settings import Settings, StudySettings
-from analysis.study.rows import rows_of
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.market import market_of
+from riskbrief.analysis.settings import Settings, StudySettings
+from riskbrief.analysis.study.rows import rows_of
 from tests.support.documents import results_of
 from tests.support.markets import inputs_of, invented_prices, real_prices, weekdays
 

@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import replace
 from pypdf import PdfReader
 
-from analysis.context import Context
-from analysis.inputs import Prices
-from report.figures.calibration import diagrams
-from report.figures.export import draw_chapter
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import Prices
+from riskbrief.report.figures.calibration import diagrams
+from riskbrief.report.figures.export import draw_chapter
 from tests.support.documents import altered, preview, results_of, text_of
 from tests.support.markets import inputs_of, weekdays
 from tests.support.scored import issued_on, scored_context, with_losses

@@ -1,6 +1,6 @@
 import pytest
 
-from report import formats
+from riskbrief.report import formats
 
 
 @pytest.mark.parametrize(

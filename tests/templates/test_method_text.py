@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from analysis.context import Context
-from analysis.inputs import Source
-from analysis.models import ewma, historical
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import Source
+from riskbrief.analysis.models import ewma, historical
 from tests.support.documents import results_of, text_of
 from tests.support.scored import scored_context
 

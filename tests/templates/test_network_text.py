@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from report.figures.export import draw_chapter
-from report.formats import percent
+from riskbrief.report.figures.export import draw_chapter
+from riskbrief.report.formats import percent
 from tests.support.documents import altered, text_of
 from tests.support.networks import network_results, own_context, panel_context, shortest_context
 

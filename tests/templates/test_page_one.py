@@ -7,26 +7,26 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
-from analysis.chapters.summary import place_among
-from analysis.context import Context
-from analysis.inputs import Issued, Prices, Source
-from analysis.settings import ReportSettings, Settings
-from analysis.tables import table
-from report.building.workshop import CachingWorkshop
-from report.document.compose import compose
-from report.document.model import Chart, Notice
+from riskbrief.analysis.chapters.summary import place_among
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import Issued, Prices, Source
+from riskbrief.analysis.settings import ReportSettings, Settings
+from riskbrief.analysis.tables import table
+from riskbrief.report.building.fitter import CachingFitter
+from riskbrief.report.document.compose import compose
+from riskbrief.report.document.model import Chart, Notice
 from tests.support.documents import altered, results_of, words_of
 from tests.support.markets import inputs_of, invented_market, real_prices
 
 PRICES, IMPLIED = invented_market(1300)
-WORKSHOP = CachingWorkshop(None)
+FITTER = CachingFitter(None)
 NEEDED = ("summary", "exceptions", "data_checks", "network", "method", "worst_days", "recent_days", "calibration")
 
 
 def results(prices=PRICES, *, last_return=None, **fields):
     if last_return is not None:
         prices = Prices(prices.dates, (*prices.closes[:-1], prices.closes[-2] * math.exp(last_return)))
-    return results_of(Context(inputs_of(prices, **fields), WORKSHOP), *NEEDED)
+    return results_of(Context(inputs_of(prices, **fields), FITTER), *NEEDED)
 
 
 def page(found):
@@ -44,7 +44,7 @@ def calm():
 
 
 def test_a_calm_day_needs_no_attention_and_its_numbers_are_tomorrows_forecast(calm):
-    context = Context(inputs_of(PRICES), WORKSHOP)
+    context = Context(inputs_of(PRICES), FITTER)
     values = context.chapter("summary").values
     assert values["var_99"] == pytest.approx(context.forecasts.models["headline"].var["var_99"][-1], rel=1e-9)
     assert values["var_95"] < values["var_975"] < values["var_99"] < values["var_99_10d"] < values["es_975_10d"]
@@ -235,5 +235,5 @@ def test_the_real_week_of_20_november_2026(day, direction, last_day):
     prices, implied = real_prices("sp500/SP500_2016-07-11_2026-11-25.csv"), real_prices("fred/VIXCLS.csv")
     end = prices.dates.index(date(2026, 11, day)) + 1
     window = Prices(prices.dates[end - 1400 : end], prices.closes[end - 1400 : end])
-    findings = Context(inputs_of(window, implied=implied), WORKSHOP).chapter("summary").findings
+    findings = Context(inputs_of(window, implied=implied), FITTER).chapter("summary").findings
     assert (findings["direction"], findings["last_day"], findings["level"]) == (direction, last_day, "high")

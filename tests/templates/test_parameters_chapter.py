@@ -2,12 +2,12 @@ from functools import cache
 
 import pytest
 
-from analysis.chapters.parameters import half_life
-from analysis.context import Context
-from analysis.inputs import Prices
-from report.figures.parameters import parameters
+from riskbrief.analysis.chapters.parameters import half_life
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import Prices
+from riskbrief.report.figures.parameters import parameters
 from tests.support.documents import altered, results_of, text_of
-from tests.support.forecasts import WORKSHOP
+from tests.support.forecasts import FITTER
 from tests.support.markets import inputs_of, invented_market
 
 PRICES, IMPLIED = invented_market(1060)
@@ -15,13 +15,13 @@ PRICES, IMPLIED = invented_market(1060)
 
 @cache
 def usual():
-    context = Context(inputs_of(PRICES, implied=IMPLIED), WORKSHOP)
+    context = Context(inputs_of(PRICES, implied=IMPLIED), FITTER)
     return context, results_of(context, "parameters")
 
 
 @cache
 def flat():
-    return results_of(Context(inputs_of(Prices(PRICES.dates, (100.0,) * 1060)), WORKSHOP), "parameters")
+    return results_of(Context(inputs_of(Prices(PRICES.dates, (100.0,) * 1060)), FITTER), "parameters")
 
 
 def test_every_refit_is_listed_under_its_date():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.inputs import Prices, Source
-from analysis.market import market_of
+from riskbrief.analysis.inputs import Prices, Source
+from riskbrief.analysis.market import market_of
 from tests.support.documents import altered, results_of, text_of
 from tests.support.markets import inputs_of, invented_market, invented_prices
 from tests.support.study import prices_from

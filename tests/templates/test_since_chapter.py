@@ -1,11 +1,11 @@
 from msgspec.structs import replace
 
-from analysis.context import Context
-from analysis.results import Chapter
-from analysis.settings import ReportSettings, Settings
-from report.document.compose import compose
-from report.document.model import Facts
-from tests.support.changes import WORKSHOP, cut, printed, with_close
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.settings import ReportSettings, Settings
+from riskbrief.report.document.compose import compose
+from riskbrief.report.document.model import Facts
+from tests.support.changes import FITTER, cut, printed, with_close
 from tests.support.documents import results_of
 from tests.support.markets import inputs_of, invented_market
 
@@ -16,7 +16,7 @@ YESTERDAY = cut(PRICES, stop=-1)
 def block(old, new):
     """The lines of the block, with the other chapters stood in for by what `new` printed."""
     inputs = inputs_of(new.prices, implied=new.implied, settings=new.settings, code=new.code, previous=old)
-    context = Context(inputs, WORKSHOP)
+    context = Context(inputs, FITTER)
     context.chapters["summary"] = Chapter(values=new.headline)
     for name, word in new.findings.items():
         chapter, finding = name.split(".")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from analysis.errors import InputError
-from report.sources.files import limits
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.sources.files import limits
 
 
 @dataclass(frozen=True)

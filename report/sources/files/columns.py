@@ -3,12 +3,12 @@
 import re
 from itertools import filterfalse, islice
 
-from analysis.errors import InputError
-from report.sources.files import limits
-from report.sources.files.cells import shown
-from report.sources.files.numbers import is_blank, is_number
-from report.sources.files.table import Column
-from report.sources.files.words import Role, is_close_field, role_of, subject_of
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.sources.files import limits
+from riskbrief.report.sources.files.cells import shown
+from riskbrief.report.sources.files.numbers import is_blank, is_number
+from riskbrief.report.sources.files.table import Column
+from riskbrief.report.sources.files.words import Role, is_close_field, role_of, subject_of
 
 
 def price_column(columns: list[Column], wanted: str | None, option: str) -> Column:

@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from analysis.errors import InputError
-from report import clock
-from report.sources.files.cells import shown
-from report.sources.files.words import plain
-from report.sources.request import DataSettings
+from riskbrief.analysis.errors import InputError
+from riskbrief.report import clock
+from riskbrief.report.sources.files.cells import shown
+from riskbrief.report.sources.files.words import plain
+from riskbrief.report.sources.request import DataSettings
 
 YEARS = range(1700, 2200)
 EXCEL_DAY_ZERO = date(1899, 12, 30)

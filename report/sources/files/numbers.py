@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from analysis.errors import InputError
-from report.sources.files.cells import shown
-from report.sources.request import DecimalMark
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.sources.files.cells import shown
+from riskbrief.report.sources.request import DecimalMark
 
 BLANKS = frozenset(
     {"", ".", "..", "-", "--", "–", "—", "null", "none", "nan", "na", "n/a", "n.a.", "nd", "<na>", "\\n"}

@@ -9,17 +9,17 @@ from datetime import date
 from itertools import compress
 from pathlib import Path
 
-from analysis.errors import InputError
-from analysis.inputs import Panel, Prices, Source
-from report.sources.files import limits, numbers
-from report.sources.files.cells import check_size, shown
-from report.sources.files.columns import asset_columns, price_column, ticker_column
-from report.sources.files.dates import read_dates
-from report.sources.files.table import Column, Table, find_table
-from report.sources.files.text import text_grid
-from report.sources.request import DataSettings, DecimalMark
-from report.sources.series import Series
-from report.sources.units import check_price_level
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Panel, Prices, Source
+from riskbrief.report.sources.files import limits, numbers
+from riskbrief.report.sources.files.cells import check_size, shown
+from riskbrief.report.sources.files.columns import asset_columns, price_column, ticker_column
+from riskbrief.report.sources.files.dates import read_dates
+from riskbrief.report.sources.files.table import Column, Table, find_table
+from riskbrief.report.sources.files.text import text_grid
+from riskbrief.report.sources.request import DataSettings, DecimalMark
+from riskbrief.report.sources.series import Series
+from riskbrief.report.sources.units import check_price_level
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ def _naming(path: Path) -> Iterator[None]:
 def _table(path: Path, encoding: str | None, sheet: str | None, sheet_option: str) -> Table:
     content = _content(path)
     if content.startswith(WORKBOOK_SIGNATURES):
-        from report.sources.files.workbook import workbook_grid
+        from riskbrief.report.sources.files.workbook import workbook_grid
 
         return find_table(workbook_grid(content, sheet, sheet_option))
     return find_table(text_grid(content, encoding))

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from analysis.errors import InputError
-from report.sources.files import limits
-from report.sources.files.cells import Grid, check_size, shown
-from report.sources.files.dates import is_date, is_day_number
-from report.sources.files.numbers import is_blank, is_number
-from report.sources.files.words import DATE, Role, names_a_date, role_of, words_of
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.sources.files import limits
+from riskbrief.report.sources.files.cells import Grid, check_size, shown
+from riskbrief.report.sources.files.dates import is_date, is_day_number
+from riskbrief.report.sources.files.numbers import is_blank, is_number
+from riskbrief.report.sources.files.words import DATE, Role, names_a_date, role_of, words_of
 
 log = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 from charset_normalizer import from_bytes
 
-from analysis.errors import InputError
-from report.sources.files import limits
-from report.sources.files.cells import Grid, check_size, shown
-from report.sources.files.dates import is_date, is_day_number
-from report.sources.files.workbook_reader import as_text
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.sources.files import limits
+from riskbrief.report.sources.files.cells import Grid, check_size, shown
+from riskbrief.report.sources.files.dates import is_date, is_day_number
+from riskbrief.report.sources.files.workbook_reader import as_text
 
 SEPARATORS = ",;\t|"
 SPACES = " "

@@ -8,10 +8,10 @@ import zipfile
 
 import msgspec
 
-from analysis.errors import InputError
-from report.sources.files import limits, workbook_reader
-from report.sources.files.cells import Grid, check_size, shown
-from report.sources.files.dates import is_date
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.sources.files import limits, workbook_reader
+from riskbrief.report.sources.files.cells import Grid, check_size, shown
+from riskbrief.report.sources.files.dates import is_date
 
 Rows = list[list[str]]
 SECONDS = 30

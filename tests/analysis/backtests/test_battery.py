@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.backtests.battery import backtests
 from benchmarks.size_and_power import backtest_rejections, comparison_rejections
+from riskbrief.analysis.backtests.battery import backtests
 from tests.support.scored import normal_forecast, with_losses
 
 

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from arch.bootstrap import MCS
 from scipy import stats
 
-from analysis.backtests.comparison import confidence_set_p_values, diebold_mariano, in_words
+from riskbrief.analysis.backtests.comparison import confidence_set_p_values, diebold_mariano, in_words
 
 
 def losses_of(means, days=1000, seed=0):

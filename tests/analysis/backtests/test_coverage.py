@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.backtests.coverage import Coverage, independence_statistic, kupiec_statistic, transitions
+from riskbrief.analysis.backtests.coverage import Coverage, independence_statistic, kupiec_statistic, transitions
 
 
 def hits_on(days, on):

@@ -3,7 +3,7 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from analysis.backtests.drawdowns import deepest
+from riskbrief.analysis.backtests.drawdowns import deepest
 
 
 def test_drawdowns_by_hand():

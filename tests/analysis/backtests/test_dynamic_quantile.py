@@ -3,8 +3,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from analysis.backtests.dynamic_quantile import DynamicQuantile
-from analysis.backtests.simulation import Histories
+from riskbrief.analysis.backtests.dynamic_quantile import DynamicQuantile
+from riskbrief.analysis.backtests.simulation import Histories
 
 VAR = np.random.default_rng(0).uniform(0.01, 0.03, 60)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.backtests.e_process import ALERT_FROM, e_test, log_growth, monitor_start, payouts, wealth
+from riskbrief.analysis.backtests.e_process import ALERT_FROM, e_test, log_growth, monitor_start, payouts, wealth
 
 VAR, ES = 1.959964, 2.337803
 

@@ -5,7 +5,7 @@ import pytest
 from model_diagnostics.scoring import ElementaryScore, SquaredError, decompose
 from sklearn.isotonic import IsotonicRegression
 
-from analysis.backtests.reliability import Reliability, alarm_costs, isotonic
+from riskbrief.analysis.backtests.reliability import Reliability, alarm_costs, isotonic
 
 
 def sample(days=400, seed=0, bias=1.0):

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import brier_score_loss, mean_pinball_loss
 
-from analysis.backtests.scores import brier, fz0, gain, hits, pinball
+from riskbrief.analysis.backtests.scores import brier, fz0, gain, hits, pinball
 
 
 def test_a_loss_equal_to_the_var_is_no_exception():

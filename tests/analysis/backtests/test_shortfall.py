@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.backtests.shortfall import Shortfall, z2
-from analysis.backtests.simulation import Histories
+from riskbrief.analysis.backtests.shortfall import Shortfall, z2
+from riskbrief.analysis.backtests.simulation import Histories
 
 VAR, ES = np.full(250, 1.959964), np.full(250, 2.337803)
 SHORTFALL = Shortfall(Histories.simulate(250, 0.025, 0, count=20_000), 0.025, 0)

@@ -1,7 +1,13 @@
 import numpy as np
 import pytest
 
-from analysis.backtests.traffic_light import cumulative_probability, oldest_leaves_in, rolling_count, zone, zone_starts
+from riskbrief.analysis.backtests.traffic_light import (
+    cumulative_probability,
+    oldest_leaves_in,
+    rolling_count,
+    zone,
+    zone_starts,
+)
 
 
 def test_probabilities_and_zones_match_the_basel_table():

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from analysis.changes.causes import moves
-from analysis.inputs import Prices
-from analysis.market import market_of
-from analysis.settings import ReportSettings, Settings, StudySettings
-from analysis.tomorrow import one_day_numbers
-from tests.support.changes import WORKSHOP, cut, printed, with_close, without
+from riskbrief.analysis.changes.causes import moves
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.market import market_of
+from riskbrief.analysis.settings import ReportSettings, Settings, StudySettings
+from riskbrief.analysis.tomorrow import one_day_numbers
+from tests.support.changes import FITTER, cut, printed, with_close, without
 from tests.support.markets import invented_market
 
 PRICES, IMPLIED = invented_market(1300)  # ends on 28 June 2024
@@ -19,7 +19,7 @@ JUNE = PRICES.dates.index(date(2024, 6, 3))
 
 
 def split(old, new, **options):
-    found = moves(old, new, WORKSHOP, forecaster=one_day_numbers, **options)
+    found = moves(old, new, FITTER, forecaster=one_day_numbers, **options)
     for name, move in found.items():
         assert (move.old, move.new) == (old.headline[name], new.headline[name])
         assert sum(move.causes.values()) == pytest.approx(move.new - move.old, abs=1e-13)
@@ -92,7 +92,7 @@ def test_the_refit_is_the_gap_between_the_old_fit_and_the_new_on_the_same_day():
     new = window(stop=JUNE + 1)
     market = market_of(new.prices)
     may = int(np.searchsorted(market.dates, np.datetime64("2024-05-01")))
-    held = one_day_numbers(market, JUNE - 1, may, StudySettings(), WORKSHOP)["var_99"]
+    held = one_day_numbers(market, JUNE - 1, may, StudySettings(), FITTER)["var_99"]
     move = split(window(stop=JUNE), new)["var_99"]
     assert move.causes["new_closes"] == pytest.approx(held - move.old, abs=1e-11)
     assert move.causes["refit"] == pytest.approx(move.new - held, abs=1e-11)

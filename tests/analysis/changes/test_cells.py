@@ -1,7 +1,7 @@
 import pytest
 
-from analysis.changes.cells import VALUES, Cell, is_small, table_change, table_changes
-from analysis.results import Chapter, Table
+from riskbrief.analysis.changes.cells import VALUES, Cell, is_small, table_change, table_changes
+from riskbrief.analysis.results import Chapter, Table
 
 
 def compared(old, new, key=("id",)):

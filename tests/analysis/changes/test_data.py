@@ -1,5 +1,5 @@
-from analysis.changes.data import DataChange, Revision, data_change
-from analysis.inputs import Prices
+from riskbrief.analysis.changes.data import DataChange, Revision, data_change
+from riskbrief.analysis.inputs import Prices
 from tests.support.changes import cut, with_close, without
 from tests.support.markets import weekdays
 

@@ -1,4 +1,4 @@
-from analysis.changes.flips import Flip, flips
+from riskbrief.analysis.changes.flips import Flip, flips
 
 
 def test_the_gravest_come_first_and_unknown_findings_before_routine_ones():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.settings import Settings, StudySettings
+from riskbrief.analysis.settings import Settings, StudySettings
 from tests.support.scored import scored_context, with_losses
 
 

@@ -3,9 +3,9 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from analysis.context import Context
-from analysis.inputs import Prices
-from analysis.market import market_of
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.market import market_of
 from tests.support.markets import inputs_of, invented_prices, real_prices
 from tests.support.study import prices_from
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss, mean_pinball_loss
 
-from analysis.forecast import VAR_LEVELS
-from analysis.models import MODELS
+from riskbrief.analysis.forecast import VAR_LEVELS
+from riskbrief.analysis.models import MODELS
 from tests.support.scored import scored_context, with_losses, with_model
 
 CONTEXT = scored_context()

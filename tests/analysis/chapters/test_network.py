@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from analysis.context import Context
-from analysis.inputs import Prices
-from analysis.network.ensemble import DESIGNS
-from analysis.network.panel import split_panel
-from analysis.network.scoring import panel_sample
-from report.figures.export import draw_chapter
-from report.sources.demo import demo_panel
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.network.ensemble import DESIGNS
+from riskbrief.analysis.network.panel import split_panel
+from riskbrief.analysis.network.scoring import panel_sample
+from riskbrief.report.figures.export import draw_chapter
+from riskbrief.report.sources.demo import demo_panel
 from tests.support.documents import results_of, text_of
-from tests.support.forecasts import WORKSHOP
+from tests.support.forecasts import FITTER
 from tests.support.markets import inputs_of, invented_prices, weekdays
 from tests.support.networks import closes_of, network_results, own_context, panel_context
 
@@ -54,14 +54,14 @@ def test_a_crash_beyond_anything_in_training_is_outside():
     assert network_results(own_context).chapters["network"].findings["inputs"] == "inside"
     prices = invented_prices(301)
     crashed = Prices(prices.dates, (*prices.closes[:-1], 0.8 * prices.closes[-2]))
-    results = results_of(Context(inputs_of(crashed), WORKSHOP), "network")
+    results = results_of(Context(inputs_of(crashed), FITTER), "network")
     assert results.chapters["network"].findings["inputs"] == "outside"
     assert "return_1" in results.chapters["network"].tables["network_inputs"].where(inside=False)["input"]
     assert "their answers are extrapolations" in text_of(results)
 
 
 def test_a_price_that_never_moves_gives_a_whole_chapter():
-    results = results_of(Context(inputs_of(Prices(weekdays(301), closes_of(np.zeros(300)))), WORKSHOP), "network")
+    results = results_of(Context(inputs_of(Prices(weekdays(301), closes_of(np.zeros(300)))), FITTER), "network")
     assert results.chapters["network"].tables["network_clusters"]["cluster"] == [1]
     assert results.chapters["network"].findings["cluster_net_shaky"] == "does not hold"
     assert "the mean inputs of 1 cluster " in text_of(results)

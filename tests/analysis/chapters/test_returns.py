@@ -4,8 +4,8 @@ from scipy import stats
 from statsmodels.stats.diagnostic import acorr_ljungbox
 from statsmodels.tsa.stattools import acf
 
-from analysis.context import Context
-from analysis.errors import InputError
+from riskbrief.analysis.context import Context
+from riskbrief.analysis.errors import InputError
 from tests.support.markets import inputs_of
 from tests.support.study import prices_from
 

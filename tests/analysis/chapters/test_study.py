@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss
 
-from analysis.inputs import Prices
-from analysis.market import market_of
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.market import market_of
 from tests.support.markets import invented_prices
 from tests.support.study import invented_study, prices_from, study_of, unfitted_study
 

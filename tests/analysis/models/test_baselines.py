@@ -3,8 +3,8 @@ import pytest
 from arch import arch_model
 from scipy import stats
 
-from analysis.market import market_of
-from analysis.models.protocol import Period
+from riskbrief.analysis.market import market_of
+from riskbrief.analysis.models.protocol import Period
 from tests.support.forecasts import market_with, measures, run
 from tests.support.markets import invented_prices
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analysis.inputs import Prices
-from analysis.market import Market, market_of
-from analysis.models import MODELS
-from analysis.models.protocol import FIT_DAYS, Period
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.market import Market, market_of
+from riskbrief.analysis.models import MODELS
+from riskbrief.analysis.models.protocol import FIT_DAYS, Period
 from tests.support.forecasts import market_with, measures, run
 from tests.support.markets import invented_market, real_prices
 
@@ -70,7 +70,7 @@ def test_multiplying_prices_by_a_constant_changes_nothing(name):
 
 def test_a_period_needs_no_other_period_and_no_cache(name):
     whole = run(name, MARKET)
-    alone = measures(run(name, MARKET, whole.periods[-1:], Workshop()))
+    alone = measures(run(name, MARKET, whole.periods[-1:], Fitter()))
     np.testing.assert_array_equal(alone, measures(whole)[-len(alone) :])
 
 

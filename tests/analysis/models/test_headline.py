@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.backtests.scores import pinball
-from analysis.market import market_of
-from analysis.models import headline
-from analysis.models.protocol import Period
-from analysis.volatility import paths
-from analysis.volatility.blend import from_closes, running_means
-from analysis.volatility.filters import backcast
-from analysis.volatility.garch import Garch, fit_garch
-from tests.support.forecasts import WORKSHOP, measures, run
+from riskbrief.analysis.backtests.scores import pinball
+from riskbrief.analysis.market import market_of
+from riskbrief.analysis.models import headline
+from riskbrief.analysis.models.protocol import Period
+from riskbrief.analysis.volatility import paths
+from riskbrief.analysis.volatility.blend import from_closes, running_means
+from riskbrief.analysis.volatility.filters import backcast
+from riskbrief.analysis.volatility.garch import Garch, fit_garch
+from tests.support.forecasts import FITTER, measures, run
 from tests.support.markets import invented_market
 
 MARKET = market_of(*invented_market(1021))
@@ -33,7 +33,7 @@ def without(days):
 
 
 def ten_day(market, period=PERIOD, seed=0):
-    return headline.ten_day(market, period, seed=seed, workshop=WORKSHOP)
+    return headline.ten_day(market, period, seed=seed, fitter=FITTER)
 
 
 def plain_scales(returns):

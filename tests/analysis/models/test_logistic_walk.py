@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from analysis.market import Market, market_of
-from analysis.settings import StudySettings
-from analysis.study.rows import daily_inputs
-from analysis.walk_forward import periods_of, walk_forward
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.market import Market, market_of
+from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.study.rows import daily_inputs
+from riskbrief.analysis.walk_forward import periods_of, walk_forward
 from tests.support.markets import invented_prices
 
 MARKET = market_of(invented_prices(1100))
 
 
 def walk(market, threshold=-0.01):
-    return walk_forward(market, date(2024, 7, 1), StudySettings(loss_threshold=threshold), Workshop(), names=())
+    return walk_forward(market, date(2024, 7, 1), StudySettings(loss_threshold=threshold), Fitter(), names=())
 
 
 def test_each_month_agrees_with_statsmodels_on_its_own_window():

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import mean_pinball_loss
 
-from analysis.network import claims
-from analysis.network.curves import LEVELS, LOG_ODDS, position
-from analysis.network.rows import examples_of
-from analysis.network.scoring import Sample
-from analysis.network.study import PUBLISHED_RETURNS, published_row
+from riskbrief.analysis.network import claims
+from riskbrief.analysis.network.curves import LEVELS, LOG_ODDS, position
+from riskbrief.analysis.network.rows import examples_of
+from riskbrief.analysis.network.scoring import Sample
+from riskbrief.analysis.network.study import PUBLISHED_RETURNS, published_row
 
 RETURNS = np.random.default_rng(0).standard_normal(400) / 100
 ROWS = examples_of(RETURNS)[0].rows

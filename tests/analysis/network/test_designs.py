@@ -6,11 +6,11 @@ import pytest
 from scipy.special import ndtri
 from threadpoolctl import threadpool_limits
 
-from analysis.network import monotone, recipe
-from analysis.network.curves import LEVELS, LOG_ODDS, crosses, position
-from analysis.network.ensemble import DESIGNS, trained
-from analysis.network.rows import examples_of
-from analysis.workshop import Workshop
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.network import monotone, recipe
+from riskbrief.analysis.network.curves import LEVELS, LOG_ODDS, crosses, position
+from riskbrief.analysis.network.ensemble import DESIGNS, trained
+from riskbrief.analysis.network.rows import examples_of
 from tests.support.forecasts import market_with, measures, run
 
 CHECKED = [position(level) for level in (0.01, 0.05, 0.5, 0.95, 0.99)]
@@ -86,7 +86,7 @@ def test_weights_depend_on_the_seed_and_not_on_the_threads(name):
 
 def test_a_forecast_averages_its_seeds():
     training, unseen, _ = known_market()
-    (ensemble,) = trained(monotone, [training[:500]], seed=0, workshop=Workshop())
+    (ensemble,) = trained(monotone, [training[:500]], seed=0, fitter=Fitter())
     assert len({curves.tobytes() for curves in ensemble.by_seed(unseen)}) == monotone.SEEDS
     np.testing.assert_allclose(ensemble.quantiles(unseen), np.mean(ensemble.by_seed(unseen), axis=0))
 

@@ -1,7 +1,7 @@
 import numpy as np
 from sklearn.cluster import KMeans
 
-from analysis.network.kmeans import kmeans
+from riskbrief.analysis.network.kmeans import kmeans
 
 
 def test_scikit_learn_finds_nothing_to_move():

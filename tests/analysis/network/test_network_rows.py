@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from analysis.network.rows import examples_of, rows_of
+from riskbrief.analysis.network.rows import examples_of, rows_of
 
 RETURNS = np.random.default_rng(0).standard_normal(200) / 100
 

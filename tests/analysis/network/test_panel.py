@@ -3,11 +3,11 @@ from datetime import date
 import numpy as np
 import pytest
 
-from analysis.errors import InputError
-from analysis.inputs import Panel
-from analysis.network import panel
-from analysis.network.ensemble import DESIGNS
-from analysis.network.panel import returns_of, split_panel
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Panel
+from riskbrief.analysis.network import panel
+from riskbrief.analysis.network.ensemble import DESIGNS
+from riskbrief.analysis.network.panel import returns_of, split_panel
 from tests.support.networks import invented_panel
 
 HORIZONS = (1, 5, 10)

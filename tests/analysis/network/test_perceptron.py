@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
-from analysis.backtests.scores import pinball
-from analysis.network import monotone, perceptron, recipe
-from analysis.network.curves import LOG_ODDS
+from riskbrief.analysis.backtests.scores import pinball
+from riskbrief.analysis.network import monotone, perceptron, recipe
+from riskbrief.analysis.network.curves import LOG_ODDS
 
 LEVELS = np.array([0.01, 0.2, 0.6, 0.97])
 RAMPS = monotone.ramps(LOG_ODDS / 2, LEVELS)

@@ -3,10 +3,10 @@ import pytest
 from scipy.stats import chisquare
 from sklearn.metrics import pairwise_distances
 
-from analysis.inputs import Prices
-from analysis.study.bias_variance import decomposition, scored_days, simulate, true_probability
-from analysis.study.rows import scale_of
-from analysis.study.simulation import draw_sets, neighbour_predictions
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.study.bias_variance import decomposition, scored_days, simulate, true_probability
+from riskbrief.analysis.study.rows import scale_of
+from riskbrief.analysis.study.simulation import draw_sets, neighbour_predictions
 from tests.support.markets import invented_prices
 from tests.support.study import rows_from
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.study.decisions import best_of, confusion, is_fragile, outcome, search
-from analysis.study.prediction import Predictions, chosen_model, scores, sign_of
+from riskbrief.analysis.study.decisions import best_of, confusion, is_fragile, outcome, search
+from riskbrief.analysis.study.prediction import Predictions, chosen_model, scores, sign_of
 
 
 def test_a_hand_worked_outcome():

@@ -3,10 +3,10 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit
 
-from analysis.bootstrap import block_counts
-from analysis.study import logistic
-from analysis.study.inference import inference
-from analysis.study.logistic import NoFitError, fit_logistic, fit_many
+from riskbrief.analysis.bootstrap import block_counts
+from riskbrief.analysis.study import logistic
+from riskbrief.analysis.study.inference import inference
+from riskbrief.analysis.study.logistic import NoFitError, fit_logistic, fit_many
 from tests.support.markets import invented_prices
 from tests.support.study import rows_from
 

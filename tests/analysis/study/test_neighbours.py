@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from analysis.study.neighbours import neighbour_probabilities
-from analysis.study.rows import scale_of
+from riskbrief.analysis.study.neighbours import neighbour_probabilities
+from riskbrief.analysis.study.rows import scale_of
 from tests.support.markets import invented_prices
 from tests.support.study import rows_from
 

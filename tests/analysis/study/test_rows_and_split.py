@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.errors import InputError
-from analysis.inputs import Prices
-from analysis.study.rows import daily_inputs, scale_of
-from analysis.study.split import split_of
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.study.rows import daily_inputs, scale_of
+from riskbrief.analysis.study.split import split_of
 from tests.support.markets import invented_prices
 from tests.support.study import prices_from, rows_from
 

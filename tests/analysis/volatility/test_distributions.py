@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.volatility.distributions import Either, Empirical, Normal, Scaled, StudentT
+from riskbrief.analysis.volatility.distributions import Either, Empirical, Normal, Scaled, StudentT
 
 LEVELS = np.array([0.01, 0.025, 0.05, 0.5, 0.9])
 

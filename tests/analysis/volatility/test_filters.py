@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
-from analysis.volatility.filters import backcast, decayed_sum, smoothed
+from riskbrief.analysis.volatility.filters import backcast, decayed_sum, smoothed
 
 
 @pytest.mark.parametrize("decay", [0, 1e-30, 0.01, 0.5, 0.94, 0.9999, 1])

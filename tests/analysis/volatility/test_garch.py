@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from arch import arch_model
 
-from analysis.market import market_of
-from analysis.volatility import newton
-from analysis.volatility.garch import Garch, fit_garch
-from analysis.volatility.likelihood import loss
+from riskbrief.analysis.market import market_of
+from riskbrief.analysis.volatility import newton
+from riskbrief.analysis.volatility.garch import Garch, fit_garch
+from riskbrief.analysis.volatility.likelihood import loss
 from tests.support.markets import invented_prices, real_prices
 
 

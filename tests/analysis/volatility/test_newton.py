@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from analysis.volatility.newton import Constraints, minimise
+from riskbrief.analysis.volatility.newton import Constraints, minimise
 
 
 def rosenbrock(point):

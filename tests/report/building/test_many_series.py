@@ -9,10 +9,10 @@ from distributed import Client, LocalCluster
 from msgspec.structs import replace
 from pypdf import PdfReader
 
-from report.building.overview import write_overview
-from report.config import Config
-from report.editions.edition import Edition
-from report.editions.shelf import shelf_of
+from riskbrief.report.building.overview import write_overview
+from riskbrief.report.config import Config
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.store import store_of
 from tests.support.commands import files_of, finish, invoke, start, succeed
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_prices, write_csv
@@ -47,7 +47,7 @@ def test_bad_series_stop_no_other_and_show_in_the_overview_and_the_status(desk):
     assert "GONE: FRED has no series GONE" in result.stderr
     tables = json.loads((folder / "out/_overview/overview.json").read_text())["tables"]
     assert tables["problems"]["columns"]["series"] == ["GONE", "LATE"]
-    editions = {name: shelf_of(folder / "out", name).latest().manifest for name in (*FILES, "DJIA")}
+    editions = {name: store_of(folder / "out", name).latest().manifest for name in (*FILES, "DJIA")}
     for table, measure in (("by_risk", lambda each: each.headline["var_99"]), ("by_change", lambda each: each.change)):
         assert tables[table]["columns"]["series"] == sorted(editions, key=lambda name: -measure(editions[name]))
     assert [name for name, each in editions.items() if each.settings.report.position] == ["DJIA"]
@@ -96,7 +96,7 @@ def test_a_dask_cluster_gives_the_same_bytes_though_a_worker_is_killed(desk, tmp
 
 
 def test_a_scheduler_that_does_not_answer_is_named(here, monkeypatch):
-    monkeypatch.setattr("report.building.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("riskbrief.report.building.cluster.CONNECT_SECONDS", 0.2)
     result = invoke("build", "--prices", "closes.csv", "--scheduler", "tcp://127.0.0.1:9")
     assert (result.exit_code, "no Dask scheduler answers" in result.stderr) == (1, True)
     assert not Path("editions").exists()

@@ -4,7 +4,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 import pytest
 
-from report.building.processes import interruptible, process_pool
+from riskbrief.report.building.processes import interruptible, process_pool
 
 
 def interrupted():

@@ -9,21 +9,21 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from analysis.inputs import Prices
-from report.building import plan
-from report.editions.edition import Edition
-from report.editions.order import Order
-from report.editions.shelf import Shelf
-from report.folders import TEMPLATES
-from report.quarto.run import PROJECT
-from report.sources.files.read import source_of
-from report.version import SOURCES
+from riskbrief.analysis.inputs import Prices
+from riskbrief.report.building import plan
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.request import BuildRequest
+from riskbrief.report.editions.store import EditionStore
+from riskbrief.report.folders import TEMPLATES
+from riskbrief.report.quarto.run import PROJECT
+from riskbrief.report.sources.files.read import source_of
+from riskbrief.report.version import SOURCES
 from tests.support.commands import files_of, invoke, succeed
 from tests.support.documents import text_of
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_prices, shared, write_csv
 
-SHELF = Shelf(Path("editions/SP500"))
+STORE = EditionStore(Path("editions/SP500"))
 FILE = ("--prices", "closes.csv", "--formats", "json")
 FRED = ("--implied-vol", "none", "--formats", "json")
 
@@ -33,7 +33,7 @@ def build(day=28, *options):
 
 
 def latest():
-    return Edition((SHELF.folder / "latest").resolve())
+    return Edition((STORE.folder / "latest").resolve())
 
 
 def revise(back, factor):
@@ -57,7 +57,7 @@ def test_the_same_content_builds_nothing_whatever_the_file_time(here):
 
 def test_each_kind_of_change_gives_a_revision_beside_the_old_one(here, monkeypatch):
     build()
-    original = files_of(SHELF.folder / "2024-06-28")
+    original = files_of(STORE.folder / "2024-06-28")
     revise(3, 1.01)
     build()
     Path("riskbrief.toml").write_text("[study]\ncost_ratio = 5")
@@ -68,16 +68,16 @@ def test_each_kind_of_change_gives_a_revision_beside_the_old_one(here, monkeypat
     build()
     monkeypatch.setattr(plan, "code_digest", lambda: "other")
     build()
-    assert SHELF.names() == ["2024-06-28", *(f"2024-06-28.r{number}" for number in (2, 3, 4, 5))]
+    assert STORE.names() == ["2024-06-28", *(f"2024-06-28.r{number}" for number in (2, 3, 4, 5))]
     assert latest().name == "2024-06-28.r5"
-    assert files_of(SHELF.folder / "2024-06-28") == original
+    assert files_of(STORE.folder / "2024-06-28") == original
 
 
 def test_mail_settings_make_no_revision_and_are_not_stored(here):
     build()
     Path("riskbrief.toml").write_text("[mail]\nfrom = 'a@example.com'\nto = ['b@example.com']\nhost = 'localhost'")
     build()
-    assert SHELF.names() == ["2024-06-28"]
+    assert STORE.names() == ["2024-06-28"]
     build(27)
     assert not any(b"example.com" in content for content in files_of(here / "editions").values())
 
@@ -86,7 +86,7 @@ def test_a_past_date_leaves_latest_alone_and_is_not_issued(here):
     build(28)
     build(26)
     assert latest().name == "2024-06-28"
-    assert SHELF.find("2024-06-26").manifest.backfilled
+    assert STORE.find("2024-06-26").manifest.backfilled
     assert "nothing has changed" in build(26).stderr
 
 
@@ -106,7 +106,7 @@ def test_backfilled_editions_use_their_own_data_and_never_count_as_issued(here):
     result = succeed("backfill", *FILE, "--from", "2024-06-22", "--to", "2024-06-27")
     assert "backfilled 3 editions" in result.stdout
     for day in (25, 26, 27):
-        edition = SHELF.find(f"2024-06-{day}")
+        edition = STORE.find(f"2024-06-{day}")
         assert edition.manifest.backfilled
         assert edition.inputs.prices.dates[-1] == date(2024, 6, day)
         assert edition.inputs.previous.prices.dates[-1] == date(2024, 6, day - 1)
@@ -125,12 +125,12 @@ def test_the_newest_close_is_still_issued_after_it_was_backfilled(here):
 def test_catching_up_backfills_the_missed_days_and_issues_the_newest(here):
     build(25)
     build(28, "--catch-up")
-    assert [SHELF.find(name).manifest.issued for name in SHELF.names()] == [True, False, False, True]
+    assert [STORE.find(name).manifest.issued for name in STORE.names()] == [True, False, False, True]
 
 
 def test_an_edition_that_was_moved_away_and_built_again_is_listed_with_its_new_numbers(here):
     build()
-    shutil.rmtree(SHELF.folder / "2024-06-28")
+    shutil.rmtree(STORE.folder / "2024-06-28")
     revise(1, 0.95)
     numbers = build().stdout.splitlines()[0].partition(": ")[2]
     assert numbers in succeed("status").stdout
@@ -139,7 +139,7 @@ def test_an_edition_that_was_moved_away_and_built_again_is_listed_with_its_new_n
 def test_one_build_of_a_shorter_window_drops_nothing_from_the_record_as_issued(here):
     succeed("build", *FILE, "--as-of", "2024-02-28")
     shorter = replace(latest().inputs, prices=Prices((date(2024, 6, 3), date(2024, 6, 28)), (100.0, 101.0)))
-    completed = plan.Plan(SHELF, Order(shorter), frozenset()).completed_order().inputs
+    completed = plan.Plan(STORE, BuildRequest(shorter), frozenset()).completed_request().inputs
     assert [(each.date, each.loss_threshold) for each in completed.issued] == [(date(2024, 2, 28), -0.01)]
 
 
@@ -192,7 +192,7 @@ def test_stale_data_exits_with_3_and_says_so_on_page_one(here):
         for _ in range(2):
             result = invoke("build", *FRED)
             assert (result.exit_code, "3 trading days behind" in result.stderr) == (3, True)
-    assert SHELF.names() == ["2024-06-28"]
+    assert STORE.names() == ["2024-06-28"]
     text = text_of(latest().results)
     assert "This is not today’s risk" in text
     assert "not endorsed or certified by the Federal Reserve Bank of St. Louis" in text
@@ -226,8 +226,8 @@ def test_eight_real_fetches_give_six_editions_that_verify(here):
             fred.serve("SP500", fetch, years=50)
             fred.now = datetime.fromisoformat(f"{fetch.stem[-10:]}T12:00Z")
             succeed("build", *FRED)
-    assert SHELF.names() == [f"2026-08-{day}" for day in (13, 14, 17, 19, 20, 21)]
+    assert STORE.names() == [f"2026-08-{day}" for day in (13, 14, 17, 19, 20, 21)]
     # Each rebuild costs seconds. The last has the most to carry: the whole record, and the edition before it.
-    assert not any(SHELF.find(name).damage() for name in SHELF.names())
+    assert not any(STORE.find(name).damage() for name in STORE.names())
     assert "verified: " in succeed("verify").stdout
     assert len(json.loads((latest().folder / "inputs/inputs.json").read_text())["issued"]) == 5

@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from analysis.results import Table
-from report import formats
-from report.building.spreadsheet import as_csv
-from report.cli import COMMANDS
-from report.config import Config, read_config
+from riskbrief.analysis.results import Table
+from riskbrief.report import formats
+from riskbrief.report.building.spreadsheet import as_csv
+from riskbrief.report.cli import COMMANDS
+from riskbrief.report.config import Config, read_config
 from tests.support.commands import invoke, succeed
 
 BUILD = ("build", "--prices", "closes.csv", "--formats", "json")

@@ -3,10 +3,10 @@ from functools import cache
 
 import pytest
 
-from report import clock
-from report.delivery import operator, page
-from report.document.jinja import environment
-from report.secrets import PASSWORD
+from riskbrief.report import clock
+from riskbrief.report.delivery import operator, page
+from riskbrief.report.document.jinja import environment
+from riskbrief.report.secrets import PASSWORD
 from tests.support.desk import Desk
 from tests.support.smtp_server import SmtpServer
 
@@ -38,4 +38,4 @@ def quick(monkeypatch):
     """For tests of who gets what: no chart is drawn, and the templates are compiled once."""
     monkeypatch.setattr(page, "_picture", lambda *_: ("png", b"chart"))
     for module in ("page", "message"):
-        monkeypatch.setattr(f"report.delivery.{module}.environment", lambda language, *_: _stock(language))
+        monkeypatch.setattr(f"riskbrief.report.delivery.{module}.environment", lambda language, *_: _stock(language))

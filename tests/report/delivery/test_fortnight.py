@@ -4,7 +4,7 @@ import math
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from report.editions.shelf import shelf_of
+from riskbrief.report.editions.store import store_of
 from tests.support.fred_server import KEY, FredServer
 from tests.support.markets import invented_market
 from tests.support.smtp_server import text_of
@@ -37,7 +37,7 @@ def heads(smtp, address):
 
 
 def test_every_mailbox_holds_exactly_what_it_should(desk, smtp, monkeypatch, tmp_path):
-    monkeypatch.setattr("report.quarto.render.render_all", stand_in)
+    monkeypatch.setattr("riskbrief.report.quarto.render.render_all", stand_in)
     (share := tmp_path / "share").mkdir()
     closes, levels = market()
 
@@ -94,7 +94,7 @@ def test_every_mailbox_holds_exactly_what_it_should(desk, smtp, monkeypatch, tmp
     for message, head in zip(smtp.inbox(CRO), daily, strict=True):
         assert [part.get_content() for part in message.iter_attachments()] == [f"report of {head[-10:]}".encode()]
         assert KEY not in text_of(message) + text_of(message, "html")
-    shelf = shelf_of(desk.out, "SP500")
-    assert [name[8:] for name in shelf.names() if shelf.find(name).manifest.backfilled] == ["13", "21"]
+    store = store_of(desk.out, "SP500")
+    assert [name[8:] for name in store.names() if store.find(name).manifest.backfilled] == ["13", "21"]
     dropped = ["10", "11", "12", "12.r2", "14", "17", "18", "20", "24"]
     assert sorted(path.stem.removeprefix("SP500_2024-06-") for path in share.glob("*.pdf")) == dropped

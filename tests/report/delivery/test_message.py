@@ -8,9 +8,9 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from report import clock
-from report.delivery.envelope import new_message
-from report.delivery.settings import mailbox
+from riskbrief.report import clock
+from riskbrief.report.delivery.envelope import new_message
+from riskbrief.report.delivery.settings import mailbox
 from tests.support.desk import FRI, STYLE
 from tests.support.smtp_server import text_of
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from report.delivery import stored
+from riskbrief.report.delivery import stored
 from tests.support.desk import FRI, THU
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -153,5 +153,5 @@ def test_a_run_with_nothing_to_send_loads_nothing_heavy(desk):
         [sys.executable, "-c", script, "send", *desk.places], capture_output=True, text=True, check=True
     )
     loaded = set(run.stdout.split())
-    assert "report.delivery.dispatch" in loaded
+    assert "riskbrief.report.delivery.dispatch" in loaded
     assert not loaded & {"numpy", "matplotlib", "jinja2", "smtplib", "filelock"}

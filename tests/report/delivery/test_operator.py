@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from report.delivery import stored
+from riskbrief.report.delivery import stored
 from tests.support.desk import FRI, MON, THU
 from tests.support.fred_server import KEY, FredServer
 from tests.support.smtp_server import text_of
@@ -42,7 +42,7 @@ def test_case_6_the_key_is_in_no_mail_or_record(desk, smtp, fred, fault, monkeyp
     if fault == "closed port":
         fred.close_port()
     elif fault == "a fault of our own":
-        monkeypatch.setattr("report.sources.fred.Fred.fetch", lambda *_: {}[f"?api_key={KEY}"])
+        monkeypatch.setattr("riskbrief.report.sources.fred.Fred.fetch", lambda *_: {}[f"?api_key={KEY}"])
     else:
         fred.fail(fault)
     assert desk.run("build").exit_code == 1

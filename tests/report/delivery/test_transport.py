@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from report.secrets import PASSWORD
+from riskbrief.report.secrets import PASSWORD
 from tests.support.desk import Desk
 from tests.support.smtp_server import SmtpServer
 

@@ -12,15 +12,15 @@ from msgspec.structs import replace
 from pypdf import PdfReader
 from typer.testing import CliRunner
 
-from analysis.changes.compare import Side, compare
-from analysis.results import Chapter, Table
-from analysis.tomorrow import HEADLINE_NUMBERS
-from report.cli import app
-from report.diff.files import write_diff
-from report.diff.pair import Pair
-from report.diff.words import as_document, as_text
-from report.editions.edition import Edition
-from tests.support.changes import WORKSHOP, cut, with_close
+from riskbrief.analysis.changes.compare import Side, compare
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tomorrow import HEADLINE_NUMBERS
+from riskbrief.report.cli import app
+from riskbrief.report.diff.files import write_diff
+from riskbrief.report.diff.pair import Pair
+from riskbrief.report.diff.words import as_document, as_text
+from riskbrief.report.editions.edition import Edition
+from tests.support.changes import FITTER, cut, with_close
 from tests.support.documents import words_of
 from tests.support.markets import invented_prices, write_csv
 
@@ -51,7 +51,7 @@ def out(tmp_path_factory):
 
 @pytest.fixture
 def errors(caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("report"), "propagate", True)
+    monkeypatch.setattr(logging.getLogger("riskbrief"), "propagate", True)
     return caplog
 
 
@@ -165,7 +165,7 @@ def test_an_invented_chapter_is_covered_with_no_code_of_its_own(out):
         return side(out, FIRST, chapters=side(out, FIRST).results.chapters | {"moon": moon})
 
     new = with_moon("*strong*", 0.75, eclipses=Table(("year",), {"year": [1999]}))
-    diff = compare(with_moon("none", 0.5), new, WORKSHOP)
+    diff = compare(with_moon("none", 0.5), new, FITTER)
     assert "lunar effect (moon): none → *strong*" in as_text(diff)
     words = words_of(as_document(diff, new.results))
     assert "| Lunar effect (moon) | none | *strong* |" in words
@@ -178,20 +178,20 @@ def test_settings_make_editions_differ_and_tools_alone_do_not(out):
     old = side(out, FIRST)
     settings = replace(old.results.settings, report=replace(old.results.settings.report, title="New\x1b[2J"))
     settings = replace(settings, study=replace(settings.study, loss_threshold=-0.02, neighbours=(1, 5)))
-    retitled = compare(old, side(out, FIRST, settings=settings), WORKSHOP)
+    retitled = compare(old, side(out, FIRST, settings=settings), FITTER)
     assert retitled.differ
     assert "report.title: Daily market risk → New [2J" in as_text(retitled)
     assert "threshold: −0.01 → −0.02\n  study.neighbours: 1, 5, 25, 100, 400 → 1, 5\n" in as_text(retitled)
-    rebuilt = compare(old, Side(FIRST, old.inputs, old.results, {"numpy": "9"}), WORKSHOP)
+    rebuilt = compare(old, Side(FIRST, old.inputs, old.results, {"numpy": "9"}), FITTER)
     assert as_text(rebuilt) == f"TEST {FIRST} → {FIRST}: no differences\nBuilt with other numpy\n"
 
 
 def test_another_name_is_another_series_only_if_the_closes_differ(out):
     old, renamed = side(out, FIRST), side(out, SECOND, series="OTHER")
     inputs = replace(renamed.inputs, series="OTHER")
-    assert compare(old, Side(SECOND, inputs, renamed.results, {}), WORKSHOP).same_asset
+    assert compare(old, Side(SECOND, inputs, renamed.results, {}), FITTER).same_asset
     doubled = replace(inputs, prices=replace(inputs.prices, closes=tuple(2 * close for close in inputs.prices.closes)))
-    text = as_text(compare(old, Side(SECOND, doubled, renamed.results, {}), WORKSHOP))
+    text = as_text(compare(old, Side(SECOND, doubled, renamed.results, {}), FITTER))
     assert text.startswith(f"TEST {FIRST} → OTHER {SECOND}\nThese are different series")
     assert "the change of series" in text
     assert "revised" not in text

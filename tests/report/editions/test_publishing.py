@@ -9,18 +9,18 @@ from pathlib import Path
 
 import pytest
 
-from report.building import produce as production
-from report.editions.shelf import Shelf, folder_name
+from riskbrief.report.building import produce as production
+from riskbrief.report.editions.store import EditionStore, folder_name
 from tests.support.commands import finish, invoke, start, succeed
 
 BUILD = ("build", "--prices", "closes.csv", "--formats", "json")
-SHELF = Shelf(Path("editions/SP500"))
+STORE = EditionStore(Path("editions/SP500"))
 WRITES = {"open", "os.mkdir", "os.rename", "os.symlink", "os.remove", "os.rmdir"}
 
 
 def assert_whole():
-    assert not any(SHELF.find(name).damage() for name in SHELF.names())
-    assert (SHELF.folder / "latest").resolve().name in SHELF.names()
+    assert not any(STORE.find(name).damage() for name in STORE.names())
+    assert (STORE.folder / "latest").resolve().name in STORE.names()
 
 
 def build_until(moment, mishap):
@@ -65,8 +65,8 @@ def test_a_mishap_at_any_step_leaves_every_edition_whole(here, monkeypatch, mish
         assert status in (0, failure)
         assert_whole()
         succeed(*BUILD)
-        assert SHELF.names() == ["2024-06-27", "2024-06-28"]
-        assert (SHELF.folder / "latest").resolve().name == "2024-06-28"
+        assert STORE.names() == ["2024-06-27", "2024-06-28"]
+        assert (STORE.folder / "latest").resolve().name == "2024-06-28"
         assert "2024-06-28" in Path("editions/index.html").read_text()
         if status == 0:
             break
@@ -76,7 +76,7 @@ def test_a_mishap_at_any_step_leaves_every_edition_whole(here, monkeypatch, mish
 def test_four_builds_at_once_make_one_edition(here):
     for process in [start(*BUILD) for _ in range(4)]:
         finish(process)
-    assert SHELF.names() == ["2024-06-28"]
+    assert STORE.names() == ["2024-06-28"]
     assert_whole()
 
 
@@ -84,15 +84,15 @@ def test_a_copied_folder_in_place_of_the_latest_link_is_put_right(here):
     succeed(*BUILD, "--out", "first")
     shutil.copytree("first", "editions")  # follows links
     succeed(*BUILD)
-    assert (SHELF.folder / "latest").readlink() == Path("2024-06-28")
+    assert (STORE.folder / "latest").readlink() == Path("2024-06-28")
 
 
 def test_revisions_are_ordered_by_number_and_found_by_name(tmp_path):
     for name in ("2024-06-28.r10", "2024-06-28", "2024-06-28.r2", "2024-06-27", "diffs"):
         (tmp_path / name).mkdir()
-    shelf = Shelf(tmp_path)
-    assert shelf.names() == ["2024-06-27", "2024-06-28", "2024-06-28.r2", "2024-06-28.r10"]
-    found = [shelf.find(wanted).name for wanted in (None, "2024-06-28", "2024-06-28.r1", "2024-06-27")]
+    store = EditionStore(tmp_path)
+    assert store.names() == ["2024-06-27", "2024-06-28", "2024-06-28.r2", "2024-06-28.r10"]
+    found = [store.find(wanted).name for wanted in (None, "2024-06-28", "2024-06-28.r1", "2024-06-27")]
     assert found == ["2024-06-28.r10", "2024-06-28.r10", "2024-06-28", "2024-06-27"]
 
 

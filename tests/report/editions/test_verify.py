@@ -6,10 +6,10 @@ import jsonschema
 import msgspec
 import pytest
 
-from analysis.inputs import Prices
-from analysis.results import Results
-from report.editions.edition import Edition
-from report.editions.manifest import sha256
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.results import Results
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.manifest import sha256
 from tests.support.commands import finish, invoke, start, succeed
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_prices, write_csv
@@ -143,7 +143,7 @@ def test_what_format_1_stored_still_opens_and_is_built_upon(here):
     shutil.copytree(STORED, "editions")
     old = Edition(Path("editions/INVENTED/2024-06-27"))
     assert old.damage() == []
-    assert old.order().inputs.prices.closes == invented_prices(400).closes[:-1]
+    assert old.request().inputs.prices.closes == invented_prices(400).closes[:-1]
     assert old.results.chapters["summary"].values["var_99"] == old.manifest.headline["var_99"]
     assert "2024-06-27" in succeed("status").stdout
     with FredServer() as fred:

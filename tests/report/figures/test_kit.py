@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 
-from report.figures import kit
+from riskbrief.report.figures import kit
 
 
 @pytest.mark.parametrize("colour", kit.PALETTE)

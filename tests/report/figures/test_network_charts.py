@@ -1,7 +1,7 @@
 import numpy as np
 
-from report.figures.network import answers, clusters, fan
-from report.formats import percent
+from riskbrief.report.figures.network import answers, clusters, fan
+from riskbrief.report.formats import percent
 from tests.support.networks import network_results, own_context
 
 

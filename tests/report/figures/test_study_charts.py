@@ -1,9 +1,9 @@
 import pytest
 
-from report.document.compose import compose
-from report.document.model import Chart
-from report.figures import study
-from report.figures.export import draw_chapter
+from riskbrief.report.document.compose import compose
+from riskbrief.report.document.model import Chart
+from riskbrief.report.figures import study
+from riskbrief.report.figures.export import draw_chapter
 from tests.support.documents import results_of
 from tests.support.markets import inputs_of, invented_prices
 from tests.support.study import invented_study, prices_from, unfitted_study

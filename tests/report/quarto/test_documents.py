@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
-from analysis.errors import InputError
-from report.document.compose import compose
-from report.editions.edition import Edition
-from report.errors import RunError
-from report.quarto import install
-from report.quarto.install import find_quarto
-from report.quarto.render import render
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.document.compose import compose
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.errors import RunError
+from riskbrief.report.quarto import install
+from riskbrief.report.quarto.install import find_quarto
+from riskbrief.report.quarto.render import render
 from tests.support.commands import files_of, finish, start
 from tests.support.markets import invented_market, write_csv
 

@@ -13,9 +13,9 @@ from zoneinfo import ZoneInfo
 import pytest
 import yaml
 
-from analysis.errors import InputError
-from report.schedule import entries
-from report.schedule.job import Job, job_here
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.schedule import entries
+from riskbrief.report.schedule.job import Job, job_here
 from tests.support.desk import Desk
 from tests.support.fred_server import PUBLISHED
 

@@ -11,9 +11,9 @@ from types import SimpleNamespace
 import pytest
 from pypdf import PdfReader
 
-from analysis.inputs import Prices
-from report import clock
-from report.editions.shelf import shelf_of
+from riskbrief.analysis.inputs import Prices
+from riskbrief.report import clock
+from riskbrief.report.editions.store import store_of
 from tests.support.commands import PROGRAM
 from tests.support.desk import Desk
 from tests.support.fred_server import KEY, FredServer
@@ -58,7 +58,7 @@ def night(tmp_path_factory):
         fred.fail(403)
         runs.append(run())
     log = (folder / "riskbrief.log").read_text()
-    return SimpleNamespace(runs=runs, log=log, smtp=smtp, shelf=shelf_of(desk.out, "INVENTED"))
+    return SimpleNamespace(runs=runs, log=log, smtp=smtp, store=store_of(desk.out, "INVENTED"))
 
 
 def test_case_21_it_works_or_fails_loudly(night):
@@ -73,7 +73,7 @@ def test_case_21_it_works_or_fails_loudly(night):
 def test_case_9_expected_shortfall_is_one_number_in_html_pdf_and_mail(night):
     (message,) = night.smtp.inbox(CRO)
     (attachment,) = message.iter_attachments()
-    edition = night.shelf.find(re.search(r"_(.*)\.pdf", attachment.get_filename())[1] + ".r1")
+    edition = night.store.find(re.search(r"_(.*)\.pdf", attachment.get_filename())[1] + ".r1")
     assert attachment.get_content() == edition.read("report.pdf")
     pages = [edition.read("report.html").decode(), text_of(message, "html")]
     texts = [html.unescape(re.sub("<[^>]*>", " ", page)) for page in pages]

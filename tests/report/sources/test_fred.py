@@ -7,14 +7,14 @@ from itertools import pairwise
 
 import pytest
 
-from analysis.errors import InputError
-from analysis.settings import Settings
-from report.errors import RunError
-from report.sources import fred_replies
-from report.sources.fred import Fred
-from report.sources.load import load
-from report.sources.request import DataSettings, FredSettings
-from report.sources.window import inputs_at
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.settings import Settings
+from riskbrief.report.errors import RunError
+from riskbrief.report.sources import fred_replies
+from riskbrief.report.sources.fred import Fred
+from riskbrief.report.sources.load import load
+from riskbrief.report.sources.request import DataSettings, FredSettings
+from riskbrief.report.sources.window import inputs_at
 from tests.support.fred_server import KEY, FredServer
 from tests.support.markets import invented_market, invented_prices
 

@@ -4,16 +4,16 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from analysis.errors import InputError
-from analysis.settings import Settings
-from report.errors import RunError
-from report.sources import history
-from report.sources.fred import Fred
-from report.sources.fred_replies import Reply
-from report.sources.history import Replaced
-from report.sources.load import load
-from report.sources.request import DataSettings, FredSettings
-from report.sources.window import inputs_at
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.settings import Settings
+from riskbrief.report.errors import RunError
+from riskbrief.report.sources import history
+from riskbrief.report.sources.fred import Fred
+from riskbrief.report.sources.fred_replies import Reply
+from riskbrief.report.sources.history import Replaced
+from riskbrief.report.sources.load import load
+from riskbrief.report.sources.request import DataSettings, FredSettings
+from riskbrief.report.sources.window import inputs_at
 from tests.support.fred_server import FredServer
 from tests.support.markets import shared
 

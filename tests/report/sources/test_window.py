@@ -8,14 +8,14 @@ import msgspec
 import numpy as np
 import pytest
 
-from analysis.errors import InputError
-from analysis.inputs import Panel, Prices, Source
-from analysis.settings import Settings
-from report.sources import demo
-from report.sources.load import load
-from report.sources.request import DataSettings
-from report.sources.series import Loaded, Series
-from report.sources.window import inputs_at
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Panel, Prices, Source
+from riskbrief.analysis.settings import Settings
+from riskbrief.report.sources import demo
+from riskbrief.report.sources.load import load
+from riskbrief.report.sources.request import DataSettings
+from riskbrief.report.sources.series import Loaded, Series
+from riskbrief.report.sources.window import inputs_at
 from tests.support.markets import invented_prices, weekdays, write_csv
 
 FILE = Source(kind="file", name="a.csv")
@@ -197,10 +197,10 @@ def test_the_demo_without_its_extra_says_what_to_install(monkeypatch):
 def test_a_file_needs_no_heavy_import_and_is_not_cited_as_the_sp500(tmp_path):
     script = """
 import sys
-from analysis.settings import Settings
-from report.sources.window import inputs_at
-from report.sources.load import load
-from report.sources.request import DataSettings
+from riskbrief.analysis.settings import Settings
+from riskbrief.report.sources.window import inputs_at
+from riskbrief.report.sources.load import load
+from riskbrief.report.sources.request import DataSettings
 inputs = inputs_at(load(DataSettings(prices=sys.argv[1]), None, None, None), None, Settings())
 print(repr(inputs.source.title), inputs.implied, {"numpy", "pandas", "requests", "python_calamine"} & set(sys.modules))
 """

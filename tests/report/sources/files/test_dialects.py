@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.errors import InputError
-from analysis.inputs import Prices
-from analysis.settings import Settings
-from report.sources.files.read import read_panel, read_prices
-from report.sources.load import load
-from report.sources.request import DataSettings
-from report.sources.window import inputs_at
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Prices
+from riskbrief.analysis.settings import Settings
+from riskbrief.report.sources.files.read import read_panel, read_prices
+from riskbrief.report.sources.load import load
+from riskbrief.report.sources.request import DataSettings
+from riskbrief.report.sources.window import inputs_at
 from tests.support.markets import weekdays
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)

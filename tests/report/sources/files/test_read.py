@@ -5,11 +5,11 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
-from analysis.errors import InputError
-from analysis.inputs import Panel, Prices
-from report.sources.files import limits
-from report.sources.files.read import read_implied, read_panel, read_prices
-from report.sources.request import DataSettings
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.inputs import Panel, Prices
+from riskbrief.report.sources.files import limits
+from riskbrief.report.sources.files.read import read_implied, read_panel, read_prices
+from riskbrief.report.sources.request import DataSettings
 from tests.support.markets import weekdays
 
 DATES = (date(2024, 3, 12), date(2024, 3, 13), date(2024, 3, 14))

@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from analysis.errors import InputError
-from analysis.settings import Settings
-from report.sources.load import load
-from report.sources.request import DataSettings
-from report.sources.window import inputs_at
+from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.settings import Settings
+from riskbrief.report.sources.load import load
+from riskbrief.report.sources.request import DataSettings
+from riskbrief.report.sources.window import inputs_at
 from tests.support.markets import REFERENCE, real_prices, shared, weekdays
 
 

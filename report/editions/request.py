@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 import msgspec
 from msgspec import Struct
 
-from analysis.inputs import Inputs
-from report.editions.manifest import sha256
+from riskbrief.analysis.inputs import Inputs
+from riskbrief.report.editions.manifest import sha256
 
 Files = dict[str, bytes]  # by path within an edition
 
@@ -16,7 +16,7 @@ _TEMPLATES = "inputs/templates/"
 _LOGO = "inputs/logo"
 
 
-class Order(Struct, frozen=True):
+class BuildRequest(Struct, frozen=True):
     inputs: Inputs
     overrides: dict[str, str] = {}  # the user's own templates, by file name
     logo: tuple[str, bytes] | None = None  # file suffix and content
@@ -32,8 +32,8 @@ class Order(Struct, frozen=True):
         return files | ({_LOGO + self.logo[0]: self.logo[1]} if self.logo else {})
 
 
-def order_from(files: Mapping[str, bytes]) -> Order:
-    return Order(
+def request_from(files: Mapping[str, bytes]) -> BuildRequest:
+    return BuildRequest(
         msgspec.json.decode(files[INPUTS], type=Inputs),
         {name.removeprefix(_TEMPLATES): files[name].decode() for name in files if name.startswith(_TEMPLATES)},
         next(((PurePosixPath(name).suffix, files[name]) for name in files if name.startswith(_LOGO)), None),

@@ -1,4 +1,4 @@
-"""The workshop of a real build: fits are cached by content, and spread over the cores."""
+"""The fitter of a real build: fits are cached by content, and spread over the cores."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from analysis.arrays import Arrays
-from analysis.workshop import Job, Workshop
-from report.cache import Cache
-from report.terminal import track
-from report.version import numerical_tools, package_digest
+from riskbrief.analysis.arrays import Arrays
+from riskbrief.analysis.fitter import Fitter, Job
+from riskbrief.report.cache import Cache
+from riskbrief.report.terminal import track
+from riskbrief.report.version import numerical_tools, package_digest
 
 _Packed = tuple[str, tuple[int, ...], bytes]
 
@@ -36,7 +36,7 @@ def _fit_and_encode(function: Callable[..., Arrays], job: Job) -> bytes:
     return _encode({name: np.asarray(array) for name, array in function(*job).items()})
 
 
-class CachingWorkshop(Workshop):
+class CachingFitter(Fitter):
     """Every result passes through the cache's encoding, so a fresh fit and a cached one cannot differ."""
 
     def __init__(self, cache: Cache | None, spread: Callable[..., Iterator[bytes]] = map) -> None:

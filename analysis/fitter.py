@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from analysis.arrays import Arrays
+from riskbrief.analysis.arrays import Arrays
 
 Job = tuple[Any, ...]
 
 
-class Workshop:
+class Fitter:
     """Does every job here and now. `report` passes in a subclass with a cache, workers and a progress bar."""
 
     def fit(self, function: Callable[..., Arrays], jobs: Sequence[Job], *, label: str) -> list[Arrays]:

@@ -9,13 +9,13 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.errors import InputError
-from report.editions.edition import Edition
-from report.editions.manifest import sha256
-from report.files import locked, sync_folder, write_durably
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.manifest import sha256
+from riskbrief.report.files import locked, sync_folder, write_durably
 
 LATEST = "latest"
-INDEX, OVERVIEW = "index.html", "_overview"  # beside the shelves
+INDEX, OVERVIEW = "index.html", "_overview"  # beside the stores
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.r([1-9]\d*))?")
 
 
@@ -36,7 +36,7 @@ def revision_of(name: str) -> int:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class EditionStore:
     folder: Path
 
     def names(self) -> list[str]:
@@ -108,10 +108,10 @@ class Shelf:
         draft.replace(link)
 
 
-def shelf_of(out: Path, series: str) -> Shelf:
-    return Shelf(out / folder_name(series))
+def store_of(out: Path, series: str) -> EditionStore:
+    return EditionStore(out / folder_name(series))
 
 
-def shelves_in(out: Path) -> list[Shelf]:
-    found = map(Shelf, sorted(out.iterdir()) if out.is_dir() else [])
-    return [shelf for shelf in found if not shelf.folder.name.startswith(("_", ".")) and shelf.names()]
+def stores_in(out: Path) -> list[EditionStore]:
+    found = map(EditionStore, sorted(out.iterdir()) if out.is_dir() else [])
+    return [store for store in found if not store.folder.name.startswith(("_", ".")) and store.names()]

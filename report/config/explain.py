@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from report.config.schema import Config, choices_in
-from report.errors import suggestion
+from riskbrief.report.config.schema import Config, choices_in
+from riskbrief.report.errors import suggestion
 
 
 def _known_names() -> dict[str, type[Any]]:

@@ -1,0 +1,1 @@
+"""riskbrief: a daily market-risk report."""
