@@ -57,6 +57,7 @@ class Issued(Struct, frozen=True):
     es_975: float
     p_loss: float
     loss_threshold: float  # the loss that p_loss is the chance of
+    data_corrected: bool = False  # a close that it rested on has been corrected since
 
 
 class Previous(Struct, frozen=True, kw_only=True):
@@ -77,7 +78,7 @@ class Inputs(Struct, frozen=True, kw_only=True):
     target_date: datetime.date  # the trading day after the last close
     calendar: str = "weekdays"  # an exchange's name, "weekdays" or "every day": how target_date was found
     holidays: tuple[datetime.date, ...] = ()  # weekdays in the window on which that exchange was shut
-    implied: Prices | None = None  # annual percentage points, on days of `prices` only; days may be missing
+    implied: Prices | None = None  # annual percentage points, on days of `prices` but the last; some may be missing
     implied_source: Source | None = None
     panel: Panel | None = None
     panel_source: Source | None = None
@@ -85,5 +86,6 @@ class Inputs(Struct, frozen=True, kw_only=True):
     issued: tuple[Issued, ...] = ()
     previous: Previous | None = None
     code: str = ""  # digest of the code that builds this edition
-    stale_days: int = 0  # trading days by which FRED was behind, when that was more than one
+    stale_days: int = 0  # trading days by which the source was behind, when that was more than is allowed
     backfilled: bool = False
+    issued_earlier: Issued | None = None  # an earlier revision's forecast for this close, if that one stays issued

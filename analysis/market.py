@@ -1,4 +1,4 @@
-"""The window as arrays. Index i is a day: its date, the log return that ended on it, and its implied volatility."""
+"""The window as arrays. Index i is a day: its date, the log return that ended on it, and what else its close knew."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ _EPOCH = date(1970, 1, 1).toordinal()
 class Market:
     dates: Dates
     returns: Floats
-    implied: Floats | None = None  # annual percentage points; NaN on a day without a value
+    # The value of the trading day before, because FRED posts it a morning late. Annual percentage points, or NaN.
+    implied: Floats | None = None
     panel: Panel | None = None
 
     @property
@@ -33,5 +34,5 @@ def market_of(prices: Prices, implied: Prices | None = None, panel: Panel | None
     aligned = None
     if implied is not None:
         by_date = dict(zip(implied.dates, implied.closes, strict=True))
-        aligned = np.array([by_date.get(day, np.nan) for day in prices.dates[1:]])
+        aligned = np.array([by_date.get(day, np.nan) for day in prices.dates[:-1]])
     return Market(as_dates(prices.dates[1:]), np.log(closes[1:] / closes[:-1]), aligned, panel)

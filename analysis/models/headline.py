@@ -76,11 +76,12 @@ def _fitted(market: Market, period: Period, run: Filtered) -> Fitted:
 
     chosen = uses_implied(market, period)
     if market.implied is not None and chosen.any():
+        # Today's scale is moved by as much as yesterday's implied volatility moved yesterday's.
         implied = np.where(market.implied[history] > 0, market.implied[history], np.nan)
-        scale = with_implied(scale[1:], implied, len(window))
-        residuals = window[1:] / scale[: len(window) - 1]
+        day_before = with_implied(scale[:-1], implied, len(window))
+        residuals = window / day_before[: len(window)]
         parameters["implied_width"] = IMPLIED_TAIL.width(residuals[~np.isnan(residuals)])
-        informed = Scaled(IMPLIED_TAIL.shape, parameters["implied_width"] * scale[days])
+        informed = Scaled(IMPLIED_TAIL.shape, parameters["implied_width"] * (scale[1:] * day_before / scale[:-1])[days])
         distribution = informed if chosen.all() else Either(chosen, informed, distribution)
     return Fitted(distribution, parameters, run.garch.failure)
 

@@ -22,6 +22,8 @@ from riskbrief.report.version import code_digest
 def request_for(config: Config, loaded: Loaded, as_of: datetime.date | None) -> BuildRequest:
     inputs = replace(inputs_at(loaded, as_of, config.settings), code=code_digest())
     source = inputs.source
+    if source.kind == "file":
+        inputs = replace(inputs, stale_days=0)
     if source.kind == "file" and not source.title and config.data.series is None and source.column != inputs.series:
         # The series has only the default name, which would claim that the file is the S&P 500.
         inputs = replace(inputs, source=replace(source, title=source.name))

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
+from zoneinfo import ZoneInfo
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.inputs import WEEKS
@@ -12,6 +13,12 @@ from riskbrief.analysis.inputs import WEEKS
 DAY = timedelta(1)
 EXCHANGE_OF_SERIES = {"SP500": "NYSE", "DEMO": "NYSE", "DJIA": "NYSE", "NIKKEI225": "Tokyo"}
 EXCHANGE_CODES = {"TOKYO": "XJPX", "LONDON": "XLON", "XETRA": "XETR"}
+OPENING = {
+    "NYSE": (time(9, 30), "America/New_York"),
+    "XLON": (time(8), "Europe/London"),
+    "XETR": (time(9), "Europe/Berlin"),
+    "XJPX": (time(9), "Asia/Tokyo"),
+}
 RECOGNISED = ("NYSE", "London", "Xetra", "Tokyo")  # by their holidays alone
 FEWEST_HOLIDAYS = 10  # for that to be no coincidence
 RECENT_CLOSES = 750  # a calendar is judged on about three years: old rules are less well recorded
@@ -31,10 +38,15 @@ class Calendar:
     def open_days(self, after: date, through: date) -> int:
         return sum(map(self.is_open, _days(after + DAY, through)))
 
-    def stale_days(self, last_close: date, today: date) -> int:
-        """The trading days that have no close yet; none if that is one day, whose close may be still to come."""
+    def stale_days(self, last_close: date, today: date, late_days: int = 0) -> int:
+        """The trading days that have no close yet, or 0 if they are no more than today and the usual `late_days`."""
         behind = self.open_days(last_close, today)
-        return behind if behind > 1 else 0
+        return behind if behind > 1 + late_days else 0
+
+    def opens_at(self, day: date) -> datetime:
+        """When trading begins on a day. Where the hour is not known, that is midnight in UTC."""
+        hour, zone = OPENING.get(self.exchange or "", (time(), "UTC"))
+        return datetime.combine(day, hour, ZoneInfo(zone)).astimezone(UTC)
 
     def next_open_day(self, after: date) -> date:
         return next(filter(self.is_open, _days(after + DAY, date.max)))

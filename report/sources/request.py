@@ -34,7 +34,7 @@ class DataSettings(Section, frozen=True, kw_only=True):
     series: Annotated[
         Name | None,
         Meta(
-            description="FRED id of the series, SP500 by default; with a file it only names the report",
+            description="FRED id of the series, SP500 by default; or a name for a file, its own by default",
             examples=["DJIA"],
         ),
     ] = None
@@ -99,6 +99,9 @@ class DataSettings(Section, frozen=True, kw_only=True):
     max_gap_days: Annotated[
         int, Meta(ge=0, le=1000, description="Most trading days in a row that may lack a close")
     ] = 10
+    late_days: Annotated[
+        int, Meta(ge=0, le=1000, description="Trading days by which the source is always late, and still not stale")
+    ] = 0
 
     def __post_init__(self) -> None:
         if self.demo and self.prices is not None:
@@ -120,7 +123,7 @@ class DataSettings(Section, frozen=True, kw_only=True):
 
     @property
     def name(self) -> str:
-        """The name of the series, and of its editions."""
+        """The name of the series, and of its editions. `report.naming` names a file that was given no name."""
         name = self.series or ("DEMO" if self.demo else "SP500")
         return name.upper() if self.from_fred else name
 

@@ -23,8 +23,11 @@ def inputs_at(loaded: Loaded, as_of: date | None, settings: Settings) -> Inputs:
     checks.check_not_ratios(prices.closes, name)
     checks.check_daily(prices.dates, name)
     calendar = calendar_of(prices.dates, data.name, data.calendar)
+    # FRED's closes are stored for good, so one from the future is refused even outside the window.
+    if calendar.opens_at(newest := loaded.closes.prices.dates[-1] if data.from_fred else last) > clock.now():
+        raise InputError(f"{name} has a close for {newest}, a trading day that has not begun; correct its date")
     checks.check_holes(prices.dates, name, calendar, data.max_gap_days)
-    implied, implied_source = _implied_on(traded, loaded.implied)
+    implied, implied_source = _implied_on(traded - {last}, loaded.implied)  # no forecast reads the day's own value
     return Inputs(
         series=data.name,
         source=loaded.closes.source_at(last),
@@ -37,7 +40,7 @@ def inputs_at(loaded: Loaded, as_of: date | None, settings: Settings) -> Inputs:
         panel=_panel_until(last, loaded),
         panel_source=loaded.panel_source,
         settings=settings,
-        stale_days=calendar.stale_days(last, as_of or clock.today()) if data.from_fred else 0,
+        stale_days=0 if data.demo else calendar.stale_days(last, as_of or clock.today(), data.late_days),
     )
 
 
