@@ -46,6 +46,16 @@ class Source(Struct, frozen=True, kw_only=True):
     retrieved: datetime.date | None = None  # when FRED first served the last close
 
 
+class Correction(Struct, frozen=True):
+    """Something that was done to the closes as they were read."""
+
+    date: datetime.date
+    # The first three scale all earlier closes. The others leave out the close of that day.
+    kind: Literal["split", "payout", "previous_close", "no_trading", "intraday", "left_out"]
+    factor: float = 1.0  # by which the earlier closes were multiplied
+    by_user: bool = False  # it comes from the settings, not from the file
+
+
 class Issued(Struct, frozen=True):
     """The forecast that an earlier edition printed on page one."""
 
@@ -89,3 +99,4 @@ class Inputs(Struct, frozen=True, kw_only=True):
     stale_days: int = 0  # trading days by which the source was behind, when that was more than is allowed
     backfilled: bool = False
     issued_earlier: Issued | None = None  # an earlier revision's forecast for this close, if that one stays issued
+    corrections: tuple[Correction, ...] = ()  # oldest first; `prices` already has them

@@ -4,6 +4,7 @@ Every later release must read what was stored. So unknown names are passed over 
 keeps the old behaviour, and a limit may be tightened only in `report.config.schema`.
 """
 
+import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -60,6 +61,30 @@ class StudySettings(Struct, frozen=True, kw_only=True):
             raise ValueError("neighbours lists a value twice")
 
 
+class DoubtSettings(Struct, frozen=True, kw_only=True):
+    """How the user has settled doubts about one series' prices, by date."""
+
+    splits: Annotated[
+        dict[datetime.date, Annotated[float, Meta(ge=1e-6, le=1e6)]],
+        Meta(
+            description="Splits to apply: the first day at the new price, and the new shares for each old one",
+            examples=[{"2025-07-25": 1.5}],
+        ),
+    ] = {}
+    leave_out: Annotated[
+        tuple[datetime.date, ...], Meta(description="Days whose close is wrong and left out", examples=[["2025-03-07"]])
+    ] = ()
+    real: Annotated[
+        tuple[datetime.date, ...],
+        Meta(description="Days whose doubtful move, hole or flat run is real", examples=[["2015-01-15"]]),
+    ] = ()
+
+    def __post_init__(self) -> None:
+        if both := set(self.leave_out) & set(self.real):
+            raise ValueError(f"{min(both)} is both left out and real")
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     report: ReportSettings = ReportSettings()
     study: StudySettings = StudySettings()
+    doubts: DoubtSettings = DoubtSettings()

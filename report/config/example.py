@@ -29,11 +29,11 @@ _CLOSING = """
 def _lines(name: str, schema: dict[str, Any]) -> Iterator[str]:
     choices, default = choices_in(schema), schema.get("default")
     value = default
-    if default in (None, [], ()):
+    if default in (None, [], (), {}):
         value = OPTIONAL_CHAPTERS if name == "chapters" else (choices or schema["examples"])[0]
     listed = f" ({', '.join(choices)})" if choices else ""
     yield f"\n## {schema['description']}{listed}.{'' if value == default else ' For example:'}"
-    yield f"# {name} = {json.dumps(value, ensure_ascii=False)}"
+    yield f"# {name} = {json.dumps(value, ensure_ascii=False, separators=(', ', ' = '))}"
 
 
 def commented_settings() -> str:

@@ -11,7 +11,7 @@ import msgspec
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.config.explain import explain
-from riskbrief.report.config.schema import Config
+from riskbrief.report.config.schema import Config, DoubtConfig
 from riskbrief.report.sources.request import is_fred_id
 
 DEFAULT_FILE = Path("riskbrief.toml")
@@ -99,6 +99,13 @@ class ConfigFile:
         """The settings without any series' overrides."""
         return self._config(self.shared, {})
 
+    def _is_other_series(self, config: Config) -> bool:
+        """Whether the flags chose another series than the one that the file's settled doubts are about."""
+        own = self.shared.get("data", {})
+        if "series" in own:
+            return str(own["series"]).casefold() != config.data.name.casefold()
+        return config.data.demo and not own.get("demo")
+
     def series(self, **flags: object) -> list[Config]:
         """Each series' settings, with the command line's `[data]` flags on top. Flags that pick a source pick one."""
         given = {name: value for name, value in flags.items() if value is not None}
@@ -108,6 +115,8 @@ class ConfigFile:
             entries = [entry for entry in entries if str(entry["data"]["series"]).casefold() == wanted]
             given |= {"series": flags["series"]} if wanted and not entries else {}
         configs = [self._config(_merged(self.shared, entry), given) for entry in entries or [{}]]
+        if configs[0].doubts != DoubtConfig() and not entries and self._is_other_series(configs[0]):
+            configs = [msgspec.structs.replace(configs[0], doubts=DoubtConfig())]
         names = Counter(config.data.name.casefold() for config in configs)
         if twice := [config.data.name for config in configs if names[config.data.name.casefold()] > 1]:
             raise InputError(f"{self.path}: the series {twice[0]} is listed twice")
@@ -125,4 +134,6 @@ def read_config(path: Path | None) -> ConfigFile:
         raise InputError(f"{path}: name one series as `series` under [data], or list several, each under [[series]]")
     if len(entries) > MOST_SERIES:
         raise InputError(f"{path} lists {len(entries):,} series; the limit is {MOST_SERIES:,}")
+    if len(entries) > 1 and shared.get("doubts"):
+        raise InputError(f"{path}: [doubts] is about one series; put it in that one's entry, as doubts.real = [...]")
     return ConfigFile(path, shared, [_entry_tables(entry) for entry in entries])

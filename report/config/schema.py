@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from riskbrief.analysis.chapters import CHAPTERS, PAGE_ONE
-from riskbrief.analysis.settings import ReportSettings, Settings, StudySettings
+from riskbrief.analysis.settings import DoubtSettings, ReportSettings, Settings, StudySettings
 from riskbrief.report.delivery.settings import MailSettings
 from riskbrief.report.errors import suggestion
 from riskbrief.report.sources.request import DataSettings, FredSettings, Location, Section
@@ -37,12 +37,17 @@ class StudyConfig(StudySettings, frozen=True, kw_only=True, forbid_unknown_field
     """Unlike what an edition has stored, a settings file may hold no unknown name."""
 
 
+class DoubtConfig(DoubtSettings, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A misspelt name would leave a doubt unsettled."""
+
+
 class Config(Section, frozen=True, kw_only=True):
     """Everything about one series."""
 
     report: ReportConfig = ReportConfig()
     data: DataSettings = DataSettings()
     study: StudyConfig = StudyConfig()
+    doubts: DoubtConfig = DoubtConfig()
     fred: FredSettings = FredSettings()
     mail: MailSettings = MailSettings()
 

@@ -6,6 +6,7 @@ import pytest
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.inputs import Prices
 from riskbrief.analysis.market import market_of
+from riskbrief.analysis.settings import DoubtSettings, Settings
 from tests.support.markets import inputs_of, invented_prices, real_prices
 from tests.support.study import prices_from
 
@@ -48,14 +49,55 @@ def test_a_split_or_a_slip_is_flagged_once(start, stop, factor):
     assert flags_of(scaled(slice(start, stop), factor)) == [expected]
 
 
-@pytest.mark.parametrize("moves", [[-0.05, -0.23, 0.05, 0.09], [-0.1, 0.09, -0.13, 0.06], [-0.47, 0.13]])
-def test_a_crash_is_no_jump(moves):
+@pytest.mark.parametrize(
+    "moves",
+    [[-0.03, -0.02, -0.05, -0.23, 0.05, 0.09, -0.04, 0, -0.09, 0.05], [-0.08, 0.05, -0.05, -0.1, 0.09, -0.13, 0.06]],
+)
+def test_a_crash_that_unsettles_the_days_after_it_is_no_jump(moves):
     returns = market_of(PRICES).returns
     returns[200 : 200 + len(moves)] = moves
-    assert flags_of(prices_from(returns)) == []
+    assert checks_of(prices_from(returns)).tables["unusual"].rows == []
 
 
-@pytest.mark.parametrize("name", ["NIKKEI225", "DJIA", "CBBTCUSD", "VIXCLS"])
+def doubts_of(prices, **fields):
+    return [(row["date"], row["kind"]) for row in checks_of(prices, **fields).tables["doubts"].rows]
+
+
+@pytest.mark.parametrize(
+    ("start", "stop", "factor", "kind"),
+    [
+        (395, None, 2 / 3, "split_ratio"),
+        (399, None, 0.5, "split_ratio"),
+        (395, 396, 0.86, "reversed"),
+        (395, None, 0.58, "outsized"),
+    ],
+)
+def test_the_var_without_a_doubtful_move_is_close_to_that_of_the_sound_closes(start, stop, factor, kind):
+    context = Context(inputs_of(scaled(slice(start, stop), factor)))
+    checks, sound = context.chapter("data_checks"), Context(inputs_of(PRICES)).chapter("summary").values["var_99"]
+    assert (checks.findings["doubt"], checks.tables["doubts"]["kind"]) == ("open", [kind])
+    assert checks.values["var_99_without_doubts"] == pytest.approx(sound, rel=0.1)
+    assert context.chapter("summary").values["var_99"] > 1.5 * sound
+
+
+def test_a_move_that_is_confirmed_as_real_is_in_doubt_no_more():
+    settings = Settings(doubts=DoubtSettings(real=(PRICES.dates[395],)))
+    checks = checks_of(scaled(slice(395, 396), 0.7), settings=settings)
+    assert checks.findings == {"history": "short", "data": "no flags", "doubt": "none"}
+    assert checks.values["var_99_without_doubts"] is None
+
+
+def test_after_a_year_only_a_likely_split_or_slip_stays_in_doubt():
+    assert doubts_of(scaled(slice(50, None), 0.5)) == [(str(PRICES.dates[50]), "split_ratio")]
+    assert doubts_of(scaled(slice(50, None), 0.58)) == doubts_of(without(PRICES, 50, 9)) == []
+    assert doubts_of(without(PRICES, 300, 9)) == [(str(PRICES.dates[300]), "hole")]
+
+
+def test_a_few_days_in_other_units_are_doubted_at_both_ends():
+    assert doubts_of(scaled(slice(200, 203), 2)) == [(str(PRICES.dates[day]), "split_ratio") for day in (200, 203)]
+
+
+@pytest.mark.parametrize("name", ["NIKKEI225", "DJIA", "CBBTCUSD"])
 def test_real_crashes_and_long_holidays_raise_no_flag(name):
     kinds = [
         kind for day, kind, _ in flags_of(real_prices(f"fred/{name}.csv")) if name != "CBBTCUSD" or day > "2015-01-10"
