@@ -54,6 +54,12 @@ def numerical_tools() -> dict[str, str]:
     }
 
 
+def release() -> str:
+    from importlib.metadata import version
+
+    return version("riskbrief")
+
+
 def tool_versions(quarto: str | None) -> dict[str, str]:
     """For the manifest. `quarto` is its version, or None when nothing is rendered."""
     from importlib.metadata import version

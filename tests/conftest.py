@@ -3,7 +3,7 @@ import os
 import pytest
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the program; set before numpy loads
-for secret in ("FRED_API_KEY", "RISKBRIEF_SMTP_PASSWORD"):
+for secret in ("FRED_API_KEY", "RISKBRIEF_SMTP_PASSWORD", "RISKBRIEF_SMTP_CLIENT_SECRET"):
     os.environ.pop(secret, None)
 # A test that forgets its own server meets a closed port, never FRED.
 os.environ["RISKBRIEF_FRED_URL"] = "http://127.0.0.1:9"

@@ -1,10 +1,13 @@
 """The command line. A command imports its work when it runs, so that help and a run with nothing to do are quick."""
 
+from typing import Annotated
+
 import typer
 
 from riskbrief.report.cli import build, daily, diff, init, schedule, send, setup, status, verify
 from riskbrief.report.cli.outcome import guarded
 from riskbrief.report.startup import prepare_process
+from riskbrief.report.version import release
 
 COMMANDS = (
     build.build,
@@ -29,6 +32,21 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     app.command()(guarded(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"riskbrief {release()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Declare the options that come before a command."""
 
 
 def main() -> None:

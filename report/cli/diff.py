@@ -16,6 +16,7 @@ from riskbrief.report.cli.options import (
     chosen_store,
     parse_formats,
 )
+from riskbrief.report.cli.verify import config_for
 from riskbrief.report.config import ConfigFile, read_config
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.store import EditionStore
@@ -55,7 +56,7 @@ def _compare(editions: tuple[Edition, Edition], formats: frozenset[str], out: Pa
     pair = Pair(*editions)
     print(as_text(pair.diff), end="", flush=True)
     if formats:
-        print("", *write_diff(pair, formats, out, file.common.report.quarto), sep="\n")
+        print("", *write_diff(pair, formats, out, config_for(file, pair.new).report), sep="\n")
     return pair.diff.differ
 
 

@@ -46,8 +46,8 @@ def _in_order(markdown: str, parts: list[Part]) -> list[Part]:
     return ordered
 
 
-def _parts(results: Results, overrides: dict[str, str]) -> list[Part]:
-    parts, names, jinja = Parts(), printed_chapters(results), environment("markdown", overrides)
+def _parts(results: Results) -> list[Part]:
+    parts, names, jinja = Parts(), printed_chapters(results), environment("markdown")
     jinja.globals |= parts.functions() | {"chapter_numbers": chapter_numbers(names), "ref": lambda _: "the report"}
     try:
         filled = [
@@ -72,7 +72,7 @@ def _picture(results: Results, chart: Chart) -> tuple[str, bytes]:
 
 def page_one(edition: Edition) -> Page:
     results, request = edition.results, edition.request()
-    parts = _parts(results, request.overrides)
+    parts = _parts(results)
     pictures = {part.name: _picture(results, part) for part in parts if isinstance(part, Chart)}
     if request.logo and request.logo[0] in _LOGO_KINDS:
         pictures["logo"] = _LOGO_KINDS[request.logo[0]], request.logo[1]

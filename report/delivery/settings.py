@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta, field, structs
 
-from riskbrief.report.secrets import PASSWORD
+from riskbrief.report.secrets import CLIENT_SECRET, PASSWORD
 from riskbrief.report.sources.request import Location, Section
 
 USUAL_PORTS = {"starttls": 587, "tls": 465, "none": 25}
@@ -79,6 +79,17 @@ class MailSettings(Section, frozen=True, kw_only=True):
         Address | None,
         Meta(description=f"Login name for {PASSWORD}; the sender's address by default", examples=["risk"]),
     ] = None
+    token_url: Annotated[
+        str | None,
+        Meta(
+            description=f"Log in with OAuth instead: where {CLIENT_SECRET} is exchanged for a token",
+            examples=["https://login.microsoftonline.com/YOUR-TENANT-ID/oauth2/v2.0/token"],
+        ),
+    ] = None
+    client_id: Annotated[
+        str | None, Meta(description="The application's id, for OAuth", examples=["YOUR-APPLICATION-ID"])
+    ] = None
+    scope: Annotated[str, Meta(description="The token's scope, for OAuth")] = "https://outlook.office365.com/.default"
     ca_file: Annotated[
         Location | None,
         Meta(description="PEM certificates to trust instead of the system's", examples=["company-ca.pem"]),
@@ -97,6 +108,12 @@ class MailSettings(Section, frozen=True, kw_only=True):
             raise ValueError("from is missing: a mail needs a sender's address")
         if self.user is not None and self.security == "none":
             raise ValueError('a password is never sent over a plain connection: remove user, or security = "none"')
+        if bool(self.token_url) != bool(self.client_id):
+            raise ValueError("a login with OAuth needs both token_url and client_id")
+        if self.token_url and not re.fullmatch(r"https://[^\s@]+", self.token_url):
+            raise ValueError("token_url must start with https:// and hold no space, name or password")
+        if self.token_url and self.security == "none":
+            raise ValueError('a token is never sent over a plain connection: remove token_url, or security = "none"')
 
     @property
     def author(self) -> Mailbox:

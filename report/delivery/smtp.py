@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import smtplib
 import socket
 import ssl
@@ -13,11 +14,16 @@ from dataclasses import dataclass
 from typing import Self
 
 from riskbrief.analysis.errors import InputError
+from riskbrief.report.delivery.oauth import access_token
 from riskbrief.report.delivery.settings import USUAL_PORTS, MailSettings
 from riskbrief.report.errors import RunError, describe
-from riskbrief.report.secrets import PASSWORD, without_secrets
+from riskbrief.report.secrets import CLIENT_SECRET, PASSWORD, quoted_reply
 
 log = logging.getLogger(__name__)
+
+# RFC 3463 and RFC 7505: the mailbox or its domain is unknown, malformed, moved, disabled or full.
+_RECIPIENT_STATUSES = {"5.1.1", "5.1.2", "5.1.3", "5.1.4", "5.1.6", "5.1.10", "5.2.1", "5.2.2"}
+_SENDER_WORDS = re.compile(r"sender|sending|auth|log ?in|relay|quota|limit|too many|blocked|spam", re.IGNORECASE)
 
 
 class UndeliveredError(RunError):
@@ -25,7 +31,7 @@ class UndeliveredError(RunError):
 
     def __init__(self, reason: str, *, permanent: bool = False, in_doubt: bool = False) -> None:
         super().__init__(reason)
-        self.permanent = permanent  # the server said not to try again
+        self.permanent = permanent  # the server said that this recipient's address takes no mail
         self.in_doubt = in_doubt  # the server may have the whole message, though it did not say so
 
 
@@ -37,6 +43,7 @@ class _Server:
     user: str | None
     ca_file: str | None
     timeout: float
+    oauth: tuple[str, str, str] | None  # the token's address, the client's id and the scope
 
     def __str__(self) -> str:
         return f"the mail server {self.host}:{self.port}"
@@ -70,11 +77,14 @@ class _TlsClient(_Client, smtplib.SMTP_SSL):
 def _server_of(mail: MailSettings) -> _Server:
     if mail.host is None:
         raise InputError("mail.host is missing: name the SMTP server in the settings")
-    has_password = bool(os.environ.get(PASSWORD))
-    if mail.user and not has_password:
-        raise InputError(f"mail.user is set, but {PASSWORD} is not in the environment")
-    user = (mail.user or mail.author.address) if has_password else None
-    return _Server(mail.host, mail.port or USUAL_PORTS[mail.security], mail.security, user, mail.ca_file, mail.timeout)
+    oauth = (mail.token_url, mail.client_id, mail.scope) if mail.token_url and mail.client_id else None
+    setting, secret = ("token_url", CLIENT_SECRET) if oauth else ("user", PASSWORD)
+    has_secret = bool(os.environ.get(secret))
+    if (oauth or mail.user) and not has_secret:
+        raise InputError(f"mail.{setting} is set, but {secret} is not in the environment")
+    user = (mail.user or mail.author.address) if has_secret else None
+    port = mail.port or USUAL_PORTS[mail.security]
+    return _Server(mail.host, port, mail.security, user, mail.ca_file, mail.timeout, oauth)
 
 
 def _verifying(server: _Server) -> ssl.SSLContext:
@@ -92,9 +102,9 @@ def _reason(error: Exception) -> str:
         case ssl.SSLError():
             return f"TLS failed ({error.reason}); check mail.port and mail.security"
         case smtplib.SMTPResponseException(smtp_error=bytes(reply)):
-            said = f"{error.smtp_code} {' '.join(without_secrets(reply.decode(errors='replace')).split())[:300]}"
+            said = f"{error.smtp_code} {quoted_reply(reply.decode(errors='replace'))}"
             login = isinstance(error, smtplib.SMTPAuthenticationError)
-            return f"it refused the login ({said}); check mail.user and {PASSWORD}" if login else f"it answered {said}"
+            return f"it refused the login ({said})" if login else f"it answered {said}"
     return describe(error).rstrip(".")
 
 
@@ -113,8 +123,23 @@ def _log_in(client: smtplib.SMTP, user: str) -> None:
         raise smtplib.SMTPAuthenticationError(error.smtp_code, said.replace(plain, mark).replace(alone, mark)) from None
 
 
+def _log_in_with_token(client: smtplib.SMTP, user: str, token: str) -> None:
+    encoded = b64encode(f"user={user}\1auth=Bearer {token}\1\1".encode())
+    client.ehlo_or_helo_if_needed()
+    code, said = client.docmd("AUTH XOAUTH2")  # a token is too long to go on the command's own line
+    if code == 334:
+        code, said = client.docmd(encoded.decode())
+    if code == 334:  # the details of a refusal, which an empty line acknowledges
+        code, said = client.docmd("")
+    if code != 235:
+        raise smtplib.SMTPAuthenticationError(
+            code, said.replace(encoded, b"[token]").replace(token.encode(), b"[token]")
+        )
+
+
 def _connect(server: _Server, own_name: str) -> smtplib.SMTP:
     context = _verifying(server)
+    token = server.oauth and access_token(*server.oauth, context, server.timeout)
     client: smtplib.SMTP | None = None
     try:
         if server.security == "tls":
@@ -124,14 +149,19 @@ def _connect(server: _Server, own_name: str) -> smtplib.SMTP:
         if server.security == "starttls":
             client.starttls(context=context)
         if server.user and isinstance(client.sock, ssl.SSLSocket):
-            _log_in(client, server.user)
+            if token:
+                _log_in_with_token(client, server.user, token)
+            else:
+                _log_in(client, server.user)
         elif server.user:
             log.warning("%s is not used: a password is never sent over a plain connection", PASSWORD)
         client.ehlo_or_helo_if_needed()
     except (OSError, UnicodeError) as error:  # smtplib's and ssl's errors too
         if client:
             client.close()
-        raise RunError(f"{server} cannot be used: {_reason(error)}") from None
+        check = "that the application may send as this user" if token else f"mail.user and {PASSWORD}"
+        advice = f"; check {check}" if isinstance(error, smtplib.SMTPAuthenticationError) else ""
+        raise RunError(f"{server} cannot be used: {_reason(error)}{advice}") from None
     return client
 
 
@@ -173,21 +203,26 @@ class SmtpClient:
     def post(self, mail: MailSettings, to: str, message: bytes, before_data: Callable[[], None] | None = None) -> None:
         """`before_data` is called at the last moment at which the message has surely not been delivered."""
         client = self._ready(mail)
+        refused, permanent = f"the server did not take the mail to {to}", False
         try:
             _expect(client.mail(f"<{mail.author.address}>"))
-            _expect(client.rcpt(f"<{to}>"))
+            code, said = client.rcpt(f"<{to}>")
+            permanent = _is_about_recipient(code, said.decode(errors="replace").replace(to, ""))
+            _expect((code, said))
         except OSError as error:
-            raise _undelivered(to, error, in_data=False) from None
+            raise UndeliveredError(f"{refused}: {_reason(error)}", permanent=permanent) from None
         if before_data:
             before_data()
         try:
             _expect(client.data(message))
         except OSError as error:
-            raise _undelivered(to, error, in_data=True) from None
+            in_doubt = not isinstance(error, smtplib.SMTPResponseException) or error.smtp_code < 400
+            problem = f"the server did not confirm the mail to {to}" if in_doubt else refused
+            raise UndeliveredError(f"{problem}: {_reason(error)}", in_doubt=in_doubt) from None
 
 
-def _undelivered(to: str, error: OSError, *, in_data: bool) -> UndeliveredError:
-    code = error.smtp_code if isinstance(error, smtplib.SMTPResponseException) else 0
-    if in_data and code < 400:
-        return UndeliveredError(f"the server did not confirm the mail to {to}: {_reason(error)}", in_doubt=True)
-    return UndeliveredError(f"the server did not take the mail to {to}: {_reason(error)}", permanent=code >= 500)
+def _is_about_recipient(code: int, said: str) -> bool:
+    """Whether a reply to RCPT refuses that address for good. Many servers wait until RCPT to refuse the sender."""
+    if status := re.match(r"5\.\d+\.\d+", said):
+        return status[0] in _RECIPIENT_STATUSES and "sender" not in said.lower()
+    return code in (550, 551, 553) and not _SENDER_WORDS.search(said)

@@ -52,7 +52,7 @@ class _Compiled(BytecodeCache):
 def environment(
     language: Literal["markdown", "html", "text"], overrides: Mapping[str, str] | None = None
 ) -> Environment:
-    # `verify` runs the overriding templates that an edition brings with it, so those get a sandbox.
+    # A user's templates need none of Python's internals, so they get a sandbox.
     kind = SandboxedEnvironment if overrides else Environment
     jinja = kind(
         loader=ChoiceLoader([DictLoader(overrides or {}), FileSystemLoader(TEMPLATES)]),

@@ -25,16 +25,21 @@ class Edition:
         """The date, with the revision after the first: 2026-11-13, 2026-11-13.r2."""
         return self.folder.name
 
+    def _holds(self, name: str) -> bool:
+        """Whether that is an ordinary file, reached through no link. A link could lead out of the edition."""
+        path = self.folder / name
+        return path.is_file() and path.resolve() == self.folder.resolve() / name
+
     @cached_property
     def manifest(self) -> Manifest:
-        if not (self.folder / MANIFEST).is_file():
+        if not self._holds(MANIFEST):
             raise InputError(f"{self.folder} is not an edition: it has no {MANIFEST}")
         return decode_manifest((self.folder / MANIFEST).read_bytes(), self.folder)
 
     def read(self, name: str) -> bytes:
         """A file's content, which must match its hash."""
         path, expected = self.folder / name, self.manifest.files.get(name)
-        if not path.is_file() or sha256(content := path.read_bytes()) != expected:
+        if not self._holds(name) or sha256(content := path.read_bytes()) != expected:
             raise RunError(f"{path} is missing or was altered; restore the edition from a backup, or move it away")
         return content
 
@@ -63,10 +68,11 @@ class Edition:
     def damage(self) -> list[str]:
         """Each file that is missing, altered or foreign, in words. Empty when the hashes hold."""
         hashes = self.manifest.files
-        paths = (path for path in self.folder.rglob("*") if path.is_file() and not path.name.startswith("."))
-        found = {path.relative_to(self.folder).as_posix(): sha256(path.read_bytes()) for path in paths}
+        paths = (path for path in self.folder.rglob("*") if path.is_symlink() or not path.is_dir())
+        names = (path.relative_to(self.folder).as_posix() for path in paths if not path.name.startswith("."))
+        found = {name: sha256((self.folder / name).read_bytes()) if self._holds(name) else "" for name in names}
         return [
             f"{name} {'is missing' if name not in found else 'was added' if name not in hashes else 'was altered'}"
             for name in sorted((hashes.keys() | found.keys()) - {MANIFEST})
-            if hashes.get(name) != found.get(name)
+            if not found.get(name) or hashes.get(name) != found[name]
         ]

@@ -128,7 +128,8 @@ def date_axis(axes: Axes, most: int = 8) -> None:
     first, last = (np.datetime64(int(edge), "D") for edge in (np.ceil(low), np.floor(high)))
     steps = [("D", 1), ("D", 7), *(("M", n) for n in (1, 2, 3, 6)), *(("Y", n) for n in (1, 2, 5, 10, 20, 50))]
     for unit, step in steps:
-        ticks = np.arange(first.astype(f"datetime64[{unit}]"), last.astype(f"datetime64[{unit}]") + 1)
+        kind = f"datetime64[{unit}]"
+        ticks = np.arange(first.astype(kind).astype(int), last.astype(kind).astype(int) + 1).astype(kind)
         ticks = ticks[(ticks.astype(int) + (1970 if unit == "Y" else 0)) % step == 0].astype("datetime64[D]")
         ticks = ticks[ticks >= first]
         if len(ticks) <= most:

@@ -1,6 +1,7 @@
 """Choose the Quarto to use: the one in the settings, else a supported one on PATH, else our own pinned one."""
 
 import logging
+import platform
 import re
 import shutil
 import subprocess
@@ -48,6 +49,12 @@ def _version(path: Path) -> str:
 
 
 def _install(prefix: Path) -> None:
+    if platform.system() == "Linux" and platform.machine() in ("aarch64", "arm64"):
+        raise RunError(
+            "conda-forge has no Quarto for Linux on Arm, so riskbrief cannot install it; get Quarto 1.9 or later for "
+            "linux-arm64 from https://quarto.org/docs/download/, and put it on PATH or name it as `quarto` under "
+            "[report] in the settings. `--formats json` needs no Quarto"
+        )
     import asyncio
 
     from rattler import VirtualPackage, install, solve

@@ -1,10 +1,13 @@
 """Run Quarto in a fresh folder, with an environment that holds no secrets."""
 
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +18,8 @@ from riskbrief.report.quarto.install import Quarto, command_for
 
 PROJECT = Path(__file__).parent / "project"
 TIMEOUT_SECONDS = 300
+_SCRATCH_PREFIX = "riskbrief-render-"
+_ABANDONED_SECONDS = 3600  # far longer than any render may take
 _TARGETS = {"html": "html", "pdf": "typst"}
 # Quarto only warns of these, and exits with 0.
 _QUIET_FAILURES = ("Could not fetch resource", "unknown font family")
@@ -70,9 +75,19 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
+def _remove_abandoned_folders() -> None:
+    """Remove the temporary folders that this user's killed runs have left. `rmtree` follows no link."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_SCRATCH_PREFIX}*"):
+        with suppress(OSError):
+            status = folder.lstat()
+            if status.st_uid == os.getuid() and status.st_mtime < time.time() - _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
+
+
 def run_quarto(quarto: Quarto, formats: Sequence[str], sources: Sequence[Source]) -> list[dict[str, bytes]]:
     """Render each source to "html", "pdf" or both, as one project with a folder for each."""
-    with tempfile.TemporaryDirectory(prefix="riskbrief-") as scratch:
+    _remove_abandoned_folders()
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX) as scratch:
         home, project = Path(scratch, "home"), Path(scratch, "project")
         folders = [project / str(index) for index in range(len(sources))]
         home.mkdir()

@@ -8,10 +8,15 @@ with SmtpServer("starttls", folder) as smtp:    # smtp.settings is the [mail] ta
 import asyncio
 import email
 import email.policy
+import json
+import re
 import ssl
 import threading
 from base64 import b64encode
+from contextlib import contextmanager
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qsl
 
 import trustme
 from aiosmtpd.smtp import SMTP, AuthResult
@@ -35,9 +40,10 @@ class Received:
 
 
 class SmtpServer:
-    def __init__(self, security="none", folder=None, *, password=None, name="127.0.0.1"):
-        """`name` is the one in the certificate. With a `password`, mail is taken only after a login."""
-        self.security, self.password = security, password
+    def __init__(self, security="none", folder=None, *, password=None, token=None, name="127.0.0.1"):
+        """`name` is the one in the certificate. With a `password` or `token`, mail is taken only after a login."""
+        self.security, self.password, self.token = security, password, token
+        self.refusals = {}  # a reply to every MAIL, RCPT or DATA, by that command
         self.received, self.logins, self.asked_for, self.connections = [], [], [], 0
         self.down = False
         self.has_mail = threading.Event()
@@ -52,6 +58,33 @@ class SmtpServer:
     def settings(self):
         trust = {"ca_file": self.ca_file} if self.ca_file else {}
         return {"from": "risk@example.com", "host": "127.0.0.1", "port": self.port, "security": self.security, **trust}
+
+    @contextmanager
+    def token_endpoint(self, secret, token):
+        """Serve `token` for `secret`, under this server's certificate. Yields the address and the forms received."""
+        forms = []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                forms.append(dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode())))
+                given = forms[-1]["client_secret"]
+                refusal = {"error": "invalid_client", "error_description": f"not {given}"}
+                if self.path != "/token":
+                    return self.send_error(404)
+                self.send_response(200 if given == secret else 401)
+                self.end_headers()
+                return self.wfile.write(json.dumps({"access_token": token} if given == secret else refusal).encode())
+
+            def log_message(self, *_):
+                pass
+
+        with HTTPServer(("127.0.0.1", 0), Handler) as server:
+            server.socket = self._context.wrap_socket(server.socket, server_side=True)
+            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+            try:
+                yield f"https://127.0.0.1:{server.server_port}/token", forms
+            finally:
+                server.shutdown()
 
     def fail(self, address, fault, *, times=10**9):
         assert fault in FAULTS or fault[:3].isdigit()
@@ -117,10 +150,26 @@ class SmtpServer:
         self._faults[address][1] -= 1
         return fault
 
+    async def auth_XOAUTH2(self, server, _):
+        sent = await server.challenge_auth("")
+        user, token = re.fullmatch("user=(.*)\1auth=Bearer (.*)\1\1", sent.decode()).groups()
+        self.logins.append((user, token))
+        if token == self.token:
+            return AuthResult(success=True)
+        await server.challenge_auth('{"status": "401"}')
+        return AuthResult(success=False, handled=False, message=f"535 not {token} or {b64encode(sent).decode()}")
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if "MAIL" not in self.refusals:
+            envelope.mail_from = address
+        return self.refusals.get("MAIL", "250 OK")
+
     async def handle_RCPT(self, server, session, envelope, address, options):
         self.asked_for.append(address)
-        if self.password and not session.authenticated:
+        if (self.password or self.token) and not session.authenticated:
             return "530 Authentication required"
+        if "RCPT" in self.refusals:
+            return self.refusals["RCPT"]
         fault = self._fault(address, in_data=False)
         if fault == "drop_at_rcpt":
             server.transport.abort()
@@ -132,6 +181,8 @@ class SmtpServer:
         return fault or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if "DATA" in self.refusals:
+            return self.refusals["DATA"]
         fault = self._fault(envelope.rcpt_tos[0], in_data=True)
         if fault in (None, "drop_and_keep", "keep_and_hang"):
             encrypted = server.transport.get_extra_info("ssl_object") is not None

@@ -68,14 +68,9 @@ def test_a_subject_cannot_add_a_header(subject):
     assert not re.search(rb"[\r\n]Bcc", raw)
 
 
-def test_page_one_comes_from_the_editions_own_templates_and_logo(desk):
-    since = """Ring the *desk* on {{ "<5>" }}, see {{ ref("anything") }}.
-{% call(row) table("own", "Our table", ["Name", "Value"], numbered=false) %}{{ row("VaR & co", 12) }}{% endcall %}"""
-    message = mailed(desk, overrides={"since.md.j2": since}, logo=(".png", b"\x89PNG logo"))
-    assert "Ring the *desk* on <5>, see the report. Our table Name | Value VaR & co | 12" in text_of(message)
+def test_the_editions_logo_is_shown(desk):
+    message = mailed(desk, logo=(".png", b"\x89PNG logo"))
     html = text_of(message, "html")
-    assert "on &lt;5&gt;" in html
-    assert ">VaR &amp; co</td>" in html
     pictures = {f"cid:{part['Content-ID'].strip('<>')}": part for part in message.walk() if part["Content-ID"]}
     assert pictures[re.findall(r'src="([^"]*)"', html)[0]].get_content() == b"\x89PNG logo"
 

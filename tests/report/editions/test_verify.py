@@ -125,6 +125,23 @@ def test_an_edition_of_another_release_opens_and_verifies(edition):
     assert "the numbers agree" in succeed("verify", edition).stdout
 
 
+def test_other_numbers_of_another_release_are_intact_but_a_changed_claim_is_not(edition):
+    def as_it_computed(manifest):
+        manifest["headline"]["var_95"] *= 1.1
+
+    forge(edition, 1.1, riskbrief="0.0.9")
+    result = invoke("verify", edition)
+    assert (result.exit_code, "manifest.headline differs from results.json" in result.stdout) == (1, True)
+    rewrite(edition / "manifest.json", as_it_computed)
+    said = succeed("verify", edition).stdout
+    assert ("intact" in said, "riskbrief 0.0.9 built it" in said, "altered" in said) == (True, True, False)
+
+
+def test_an_edition_of_release_0_1_is_never_called_altered():
+    said = succeed("verify", STORED / "INVENTED/2024-06-27").stdout
+    assert ("riskbrief 0.1.0" in said, "altered" in said) == (True, False)
+
+
 def test_the_results_follow_the_published_schema(built):
     published = json.loads((ROOT / "docs/results.schema.json").read_text())
     assert published == json.loads(msgspec.json.encode(msgspec.json.schema(Results))), "run `make schema`"
