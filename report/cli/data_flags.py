@@ -25,6 +25,9 @@ _OPTIONS = {
     "implied_vol": _text("ID|FILE|none", "Implied volatility; VIXCLS by default for SP500 from FRED."),
     "implied_column": _text("NAME", "The column of the implied-volatility file."),
     "panel": _text("FILE", "Closes of many assets, on which to train the networks."),
+    "asset_column": _text("NAME", "The column of assets, in a file with a row for each asset and day."),
+    "panel_column": _text("NAME", "The column of closes in such a file."),
+    "date_column": _text("NAME", "The column of dates, if a file has several."),
     "demo": Annotated[bool | None, Option("--demo", help="Use the S&P 500 history of the demo extra.")],
     "start": Annotated[
         datetime.date | None,
@@ -37,6 +40,9 @@ _OPTIONS = {
     "implied_sheet": _OTHER_SHEET,
     "panel_sheet": _OTHER_SHEET,
     "timezone": _text("ZONE", "The exchange's zone, for timestamps written in another."),
+    "shift_days": Annotated[
+        int | None, Option(metavar="N", help="Days to add to the file's dates: 1 for bars stamped the evening before.")
+    ],
     "calendar": _text("NAME", "Trading days: an exchange's code, weekdays, or 'every day'."),
     "max_gap_days": Annotated[
         int | None, Option(metavar="N", help="Most trading days in a row that may lack a close; 10 by default.")

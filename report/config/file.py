@@ -87,7 +87,9 @@ class ConfigFile:
         tables = _anchored(tables, self.path.parent) if self.path else tables
         if {"prices", "demo"} & flags.keys() and isinstance(tables.get("data"), dict):
             # Another source was asked for, so what the file says of its own source does not apply.
-            replaced = {"prices", "demo", "column", "sheet"} | ({"series", "implied_vol"} if "demo" in flags else set())
+            replaced = {"prices", "demo", "column", "sheet", "shift_days"} | (
+                {"series", "implied_vol"} if "demo" in flags else set()
+            )
             tables = tables | {"data": {name: v for name, v in tables["data"].items() if name not in replaced}}
         try:
             return msgspec.convert(_merged(tables, {"data": flags}), Config)

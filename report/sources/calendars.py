@@ -22,7 +22,9 @@ OPENING = {
 RECOGNISED = ("NYSE", "London", "Xetra", "Tokyo")  # by their holidays alone
 FEWEST_HOLIDAYS = 10  # for that to be no coincidence
 RECENT_CLOSES = 750  # a calendar is judged on about three years: old rules are less well recorded
-WEEK_CLOSES = 250  # its days of the week on one, since exchanges have changed theirs
+WEEK_CLOSES = 250  # its days of the week on one at most, since exchanges have changed theirs
+FEWEST_FILLED = 3  # holidays with a repeated close, for that to be no coincidence
+FEWEST_OF_OLD_WEEK = 20  # closes on a day of the week that is now shut; fewer are special sessions
 TOLERATED_SHARE = 0.1  # of an exchange's holidays may have a close, as vendors repeat one now and then
 
 
@@ -59,6 +61,11 @@ def calendar_of(dates: Sequence[date], series: str = "", chosen: str | None = No
     """The calendar that was chosen; else the series' own exchange, if the closes bear it out; else what they show."""
     recent = dates[-RECENT_CLOSES:]
     week = _week_of(recent)
+    off_week = [index for index, day in enumerate(recent) if not week.is_open(day)]
+    if len(off_week) >= FEWEST_OF_OLD_WEEK:  # the exchange has changed its week, so only the closes since then count
+        recent = recent[off_week[-1] + 1 :] or recent
+    if chosen is None and week.name == "Sunday to Thursday":
+        _check_not_early(recent)
     name = chosen or EXCHANGE_OF_SERIES.get(series, "NYSE" if series.startswith("NASDAQ") else None)
     if name is None:
         return _recognised(recent, week)
@@ -72,6 +79,33 @@ def calendar_of(dates: Sequence[date], series: str = "", chosen: str | None = No
     return _recognised(recent, week) if against else calendar
 
 
+def repeats_on_shut_days(dates: Sequence[date], repeats: set[date], chosen: str | None = None) -> set[date]:
+    """Of the days whose close repeats the one before, those that fill a weekend or an exchange's holiday."""
+    if not repeats or 2 * len(repeats) > len(dates):  # a price that seldom moves shows nothing
+        return set()
+    rows, repeated = (Counter(day.weekday() for day in days) for days in (dates, repeats))
+    weekend = {weekday for weekday, count in repeated.items() if count >= max(4, (1 - TOLERATED_SHARE) * rows[weekday])}
+    filled = {day for day in repeats if day.weekday() in weekend}
+    recent = dates[-RECENT_CLOSES:]
+    others = [day for day in recent if day in repeats and day not in filled]
+    if len(others) < FEWEST_FILLED:
+        return filled
+    for name in [chosen] if chosen else RECOGNISED:
+        exchange = _named(name, _week_of([day for day in recent if day not in filled]))
+        shut = {day for day in recent if not exchange.is_open(day)} - filled
+        if len(shut) >= FEWEST_FILLED and shut <= repeats:
+            return filled | {day for day in repeats if not exchange.is_open(day)}
+    return filled
+
+
+def _check_not_early(dates: Sequence[date]) -> None:
+    if (later := _recognised([day + DAY for day in dates], Calendar("weekdays", WEEKS["weekdays"]))).exchange:
+        raise InputError(
+            f"the closes fall on Sunday to Thursday, each a day before a trading day of {later.name}, "
+            "so they are dated a day early; give --shift-days 1"
+        )
+
+
 def _recognised(dates: Sequence[date], week: Calendar) -> Calendar:
     """The exchange whose holidays are exactly the weekdays without a close, or else just the week."""
     traded = set(dates)
@@ -83,7 +117,14 @@ def _recognised(dates: Sequence[date], week: Calendar) -> Calendar:
 
 
 def _week_of(dates: Sequence[date]) -> Calendar:
-    counts = Counter(day.weekday() for day in dates[-WEEK_CLOSES:])
+    """The week of the latest fortnight that had no holiday; else the smallest that holds the usual days."""
+    traded = set(dates[-WEEK_CLOSES:])
+    for last in reversed(dates[-WEEK_CLOSES:]):
+        seen = sorted(day.weekday() for day in _days(last - 13 * DAY, last) if day in traded)
+        for name, week in WEEKS.items():
+            if seen == sorted(2 * [*week]):
+                return Calendar(name, week)
+    counts = Counter(day.weekday() for day in traded)
     usual = {weekday for weekday, count in counts.items() if 2 * count > max(counts.values())}
     name = min((name for name, week in WEEKS.items() if usual <= week), key=lambda name: len(WEEKS[name]))
     return Calendar(name, WEEKS[name])

@@ -1,8 +1,9 @@
 """What must be true of the closes in a window before returns are taken from them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from itertools import groupby, pairwise
+from math import log10
 from statistics import correlation, median
 
 from riskbrief.analysis.errors import InputError
@@ -11,6 +12,7 @@ from riskbrief.report.sources.calendars import DAY, Calendar
 
 SPARSE_RUN = 8  # this many steps in a row of five days or more are weekly or monthly data, not holidays
 IMPLIED_RANGE = (1.5, 300)  # of a median implied volatility, in percentage points
+NEAR_POWER_OF_TEN = 0.07  # in log10, or 17%: the day's own move comes on top
 PRICE_RANGE = (1e-15, 1e15)
 
 
@@ -54,6 +56,22 @@ def check_levels(dates: Sequence[date], closes: Sequence[float | None], name: st
     raise InputError(f"{name} is {close:g} on {day}, and {fault}; correct it, or {_cut(day + DAY, windowed)}")
 
 
+def check_no_power_of_ten(prices: Prices, name: str, real: Collection[date] | None) -> None:
+    """Such a jump is nearly always a change of unit or a slipped digit. `real` is None where it cannot be settled."""
+    for day, (before, close) in zip(prices.dates[1:], pairwise(prices.closes), strict=True):
+        power = log10(close / before)
+        if round(power) and abs(power - round(power)) < NEAR_POWER_OF_TEN and day not in (real or ()):
+            ratio = f"{10.0 ** -round(power):g}"
+            settle = (
+                f", or settle it under [doubts] in the settings with splits = {{ {day} = {ratio} }}, "
+                f"leave_out = [{day}] or real = [{day}]"
+            )
+            raise InputError(
+                f"{name} jumps by about a power of ten on {day}, from {before:g} to {close:g}, as with pence for "
+                f"pounds or a slipped digit; correct it{'' if real is None else settle}"
+            )
+
+
 def _cut(first: date, windowed: bool) -> str:
     """How to leave out all before a day. A panel is used whole, so --start does not cut it."""
     return f"give --start {first}" if windowed else f"remove the rows before {first}"
@@ -77,3 +95,4 @@ def check_implied(implied: Prices, name: str) -> None:
         raise InputError(
             f"{name} is usually {usual:g}, but --implied-vol takes annual percentage points, such as 20 for 20%"
         )
+    check_no_power_of_ten(implied, name, None)

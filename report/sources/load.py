@@ -9,6 +9,7 @@ from riskbrief.analysis.settings import Settings
 from riskbrief.report import clock
 from riskbrief.report.errors import RunError
 from riskbrief.report.sources import demo, history
+from riskbrief.report.sources.corrections import settled, warn_of_unused
 from riskbrief.report.sources.files.read import read_implied, read_panel, read_prices, source_of
 from riskbrief.report.sources.fred import KNOWN, Fred
 from riskbrief.report.sources.fred_replies import Reply
@@ -23,16 +24,20 @@ log = logging.getLogger(__name__)
 SHORT_BY = timedelta(31)
 
 
-def load(data: DataSettings, fred: Fred, history_folder: Path, as_of: date | None) -> Loaded:
+def load(
+    data: DataSettings, fred: Fred, history_folder: Path, as_of: date | None, settings: Settings | None = None
+) -> Loaded:
     """Read or fetch the whole histories. What FRED sent is stored only if the window at `as_of` is accepted."""
+    settings = settings or Settings()
     fetches = _Fetches(fred, history_folder, clock.now())
     panel, panel_source = _panel(data)
     closes = _closes(data, fetches)
     loaded = Loaded(data=data, closes=closes, implied=_implied(data, fetches), panel=panel, panel_source=panel_source)
     if fetches.unsaved:
-        inputs_at(loaded, as_of, Settings())
+        inputs_at(loaded, as_of, settings)
         fetches.save()
     _warn_if_short(loaded, as_of)
+    warn_of_unused(settled(closes, settings.doubts), settings.doubts)
     return loaded
 
 
@@ -58,7 +63,7 @@ class _Fetches:
 
 def _closes(data: DataSettings, fetches: _Fetches) -> Series:
     if data.prices is not None:
-        return read_prices(Path(data.prices), data)
+        return read_prices(Path(data.prices), data, keep_faults=True)
     if data.demo:
         return demo.demo_closes()
     try:

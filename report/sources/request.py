@@ -58,6 +58,14 @@ class DataSettings(Section, frozen=True, kw_only=True):
         Location | None,
         Meta(description="File with the closes of many assets, one column each", examples=["stocks.csv"]),
     ] = None
+    asset_column: Annotated[
+        Name | None,
+        Meta(description="Column that names the asset, in a file with a row for each asset and day", examples=["RIC"]),
+    ] = None
+    panel_column: Annotated[Name | None, Meta(description="Column of closes in such a file", examples=["PRC"])] = None
+    date_column: Annotated[
+        Name | None, Meta(description="Column of dates, for a file that has several", examples=["Trade date"])
+    ] = None
     demo: Annotated[bool, Meta(description="Use the S&P 500 history that comes with the demo extra")] = False
     start: Annotated[
         datetime.date | None,
@@ -87,6 +95,13 @@ class DataSettings(Section, frozen=True, kw_only=True):
         Meta(
             description="The exchange's zone, such as Asia/Tokyo, for timestamps written in another",
             examples=["Asia/Tokyo"],
+        ),
+    ] = None
+    shift_days: Annotated[
+        Annotated[int, Meta(ge=-1, le=1)] | None,
+        Meta(
+            description="Days to add to the dates of the prices file: 1 for bars stamped the evening before",
+            examples=[1],
         ),
     ] = None
     calendar: Annotated[

@@ -34,7 +34,7 @@ def asset_columns(columns: list[Column]) -> dict[str, Column]:
     usable = [column for column in columns if _may_hold_prices(column)]
     assets = _without_other_fields(usable)
     if len(assets) < 2 or {"open", "high"} <= {column.heading.lower() for column in usable}:
-        raise InputError("it holds one asset, but --panel needs a column of closes for each of several")
+        raise InputError("it holds one asset, but a panel needs a column of closes for each, or an --asset-column")
     found: dict[str, Column] = {}
     for name, column in assets:
         if found.setdefault(name, column) is not column:
@@ -62,8 +62,10 @@ def _without_other_fields(columns: list[Column]) -> list[tuple[str, Column]]:
     return [(chosen.get(column.number, column.name), column) for column in kept]
 
 
-def ticker_column(columns: list[Column]) -> Column | None:
+def ticker_column(columns: list[Column], wanted: str | None = None) -> Column | None:
     """The column that names the asset, in a panel with one row for each asset and day."""
+    if wanted is not None:
+        return _named(columns, wanted, "--asset-column")
     names = r"ticker|symbol|asset|name|security|stock|isin|code|permno"
     found = (column for column in columns if re.fullmatch(names, column.heading, re.IGNORECASE))
     return next((column for column in found if 1 < len(set(column.cells)) <= len(column.cells) / 2), None)
@@ -104,4 +106,8 @@ def _named(columns: list[Column], wanted: str, option: str) -> Column:
 
 def _listed(columns: list[Column]) -> str:
     names = [shown(column.heading) if 0 < len(column.heading) <= 40 else str(column.number) for column in columns]
-    return ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
+    more = f" and {len(names) - 12} more" if len(names) > 12 else ""
+    hint = (
+        "" if "".join(names).isascii() else "; if these headings are garbled, name the file's --encoding, such as gbk"
+    )
+    return ", ".join(names[:12]) + more + hint

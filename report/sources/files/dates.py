@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from itertools import pairwise
+from operator import gt, lt
+from statistics import median
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -17,6 +19,8 @@ from riskbrief.report.sources.request import DataSettings
 
 YEARS = range(1700, 2200)
 EXCEL_DAY_ZERO = date(1899, 12, 30)
+SECONDS_A_DAY = 86_400
+EVENING = 16 * 60  # a Sunday stamp from this minute on opens Monday's trading
 MONTH_NAMES = (
     "january januar janner janvier enero gennaio janeiro januari",
     "february februar fevrier febrero febbraio fevereiro februari",
@@ -38,6 +42,7 @@ MONTHS = {
     for length in (3, 4, len(name))
     if name[:length] != "jui"
 }
+_SWAPPED = "as when a spreadsheet has exchanged day and month on days 1 to 12; export the file again"
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(
     r"(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?([AaPp]\.?[Mm]\.?)? ?"
@@ -57,6 +62,7 @@ class Spelling(NamedTuple):
     parts: tuple[str, ...]
     orders: tuple[str, ...]
     zoned: timedelta | None = None  # where a zone is given: the time of day in UTC, from the written midnight
+    minute: int = 0  # of the day, as written
 
 
 def is_date(cell: str) -> bool:
@@ -65,18 +71,70 @@ def is_date(cell: str) -> bool:
 
 def is_day_number(cell: str) -> bool:
     """Whether it could be a spreadsheet's day number, or seconds or milliseconds since 1970."""
-    return re.fullmatch(r"\d{5}(\.0*)?|\d{9,10}|\d{12,13}", cell) is not None
+    return re.fullmatch(r"\d{5}\.0*|-?\d{5,13}|0", cell) is not None
+
+
+def are_day_numbers(cells: Sequence[str]) -> bool:
+    """Whether they are days, or else seconds that span more than a day, which 240131 and 240201 do not."""
+    numbers = list(map(float, cells))
+    return all(10_000 <= number < 100_000 for number in numbers) or max(numbers) - min(numbers) >= SECONDS_A_DAY
 
 
 def read_dates(cells: Sequence[str], place: Callable[[int], str], options: DataSettings) -> list[date]:
     """The day of each cell, all of which pass `is_date` or `is_day_number`. `place` names a cell's line."""
-    if all(map(_ISO.fullmatch, cells)) and (days := _iso_dates(cells)):
-        return days
-    spellings = [_spelling(cell) or _numbered(cell) for cell in cells]
-    days = _only_reading(spellings, cells, place, options.date_order)
-    if len({spelling.orders for spelling in spellings}) > 1 and days not in (sorted(days), sorted(days, reverse=True)):
-        raise InputError("its dates are spelt in several ways and out of order, as when a spreadsheet swaps some")
-    return _in_zone(days, spellings, options.timezone)
+    days = _iso_dates(cells) if all(map(_ISO.fullmatch, cells)) else None
+    if days is None:
+        spellings = _spellings(cells)
+        days = _only_reading(spellings, cells, place, options.date_order)
+        if len({spelling.orders for spelling in spellings}) > 1 and _steps_out_of_order(days):
+            raise InputError(f"its dates are spelt in several ways and out of order, {_SWAPPED}")
+        days = _in_zone(days, spellings, options)
+    _check_not_swapped(days, cells, place)
+    return [day + timedelta(options.shift_days) for day in days] if options.shift_days else days
+
+
+def intraday_row(cells: Sequence[str], days: Sequence[date], rows: Sequence[int]) -> int | None:
+    """The newest row, if it alone has a time of its own, which is neither a closing bell nor a change of the clocks."""
+    if len(rows) < 10:
+        return None
+    oldest_first = rows if days[rows[0]] <= days[rows[-1]] else rows[::-1]
+    *others, newest = sorted(oldest_first, key=days.__getitem__)[-20:]
+    *usual, minute = (spelling.minute for spelling in _spellings([cells[row] for row in (*others, newest)]))
+    is_usual = any(abs(minute - other) in (0, 60, 23 * 60) for other in usual)
+    is_bell = minute % 30 == 0 and (minute >= 15 * 60 or minute == 0)
+    return None if is_usual or is_bell or len(set(usual)) > 3 else newest
+
+
+def _spellings(cells: Sequence[str]) -> list[Spelling]:
+    """Whether bare numbers are dates such as 20240131, days, seconds or milliseconds is judged from them all."""
+    written = list(map(_spelling, cells))
+    if None not in written:
+        return [spelling for spelling in written if spelling]
+    numbers = [int(float(cell)) for cell in cells]
+    usual = median(map(abs, numbers))
+    return [_numbered(number, usual) for number in numbers]
+
+
+def _steps_out_of_order(days: Sequence[date]) -> int:
+    return min(sum(map(lt, days, days[1:])), sum(map(gt, days, days[1:])))
+
+
+def _check_not_swapped(days: list[date], cells: Sequence[str], place: Callable[[int], str]) -> None:
+    """Refuse dates that are in order, or all on the market's weekdays, only once day and month are exchanged."""
+    week = Counter(day.weekday() for day in days if day.day > 12)
+
+    def faults(dates: list[date]) -> tuple[int, int]:
+        off_week = sum(day.weekday() not in week for day in dates) if week.total() >= 20 else 0
+        return _steps_out_of_order(dates), off_week
+
+    if max(found := faults(days)) < 3:
+        return
+    swapped = [date(day.year, day.day, day.month) if day.day <= 12 else day for day in days]
+    if any(now >= 3 and now > 4 * then for now, then in zip(found, faults(swapped), strict=True)):
+        row = next(row for row, day in enumerate(days) if day != swapped[row])
+        raise InputError(
+            f"{place(row)}: {shown(cells[row])} reads as {days[row]} but seems to be {swapped[row]}, {_SWAPPED}"
+        )
 
 
 def _iso_dates(cells: Sequence[str]) -> list[date] | None:
@@ -97,7 +155,9 @@ def _spelling(cell: str) -> Spelling | None:
         return None
     parts = tuple(part for part in match.groups() if part)
     orders = _orders(parts)
-    return Spelling(parts, orders, _utc_time(time) if time else None) if orders else None
+    if not orders:
+        return None
+    return Spelling(parts, orders, _utc_time(time), _minute(time)) if time else Spelling(parts, orders)
 
 
 def _orders(parts: tuple[str, ...]) -> tuple[str, ...]:
@@ -118,22 +178,25 @@ _ORDERS_OF_SHAPE = {
 }
 
 
+def _minute(time: re.Match[str]) -> int:
+    hour = int(time[1]) % 12 + 12 * (time[3][0] in "Pp") if time[3] else int(time[1])
+    return 60 * hour + int(time[2])
+
+
 def _utc_time(time: re.Match[str]) -> timedelta | None:
     if not (time["utc"] or time["offset"]):
         return None
-    hour = int(time[1]) % 12 + 12 * (time[3][0] in "Pp") if time[3] else int(time[1])
     offset = (time["offset"] or "+00").replace(":", "")
     ahead = int(offset[0] + "1") * timedelta(hours=int(offset[1:3]), minutes=int(offset[3:] or 0))
-    return timedelta(hours=hour, minutes=int(time[2])) - ahead
+    return timedelta(minutes=_minute(time)) - ahead
 
 
-def _numbered(cell: str) -> Spelling:
-    number = int(float(cell))
-    if number < 100_000:
+def _numbered(number: int, usual: float) -> Spelling:
+    if usual < 100_000 and 0 <= number < 100_000:
         return Spelling(tuple((EXCEL_DAY_ZERO + timedelta(number)).isoformat().split("-")), ("ymd",))
-    days, seconds = divmod(number // 1000 if number > 10**11 else number, 86_400)
+    days, seconds = divmod(number // 1000 if max(abs(number), usual) > 10**10 else number, SECONDS_A_DAY)
     day = date(1970, 1, 1) + timedelta(days)
-    return Spelling(tuple(day.isoformat().split("-")), ("ymd",), timedelta(seconds=seconds))
+    return Spelling(tuple(day.isoformat().split("-")), ("ymd",), timedelta(seconds=seconds), seconds // 60)
 
 
 def _only_reading(
@@ -180,20 +243,28 @@ def _mostly_daily(days: list[date]) -> bool:
     return 2 * sum(abs((later - earlier).days) <= 4 for earlier, later in pairwise(days)) >= len(days)
 
 
-def _in_zone(days: list[date], spellings: list[Spelling], zone: str | None) -> list[date]:
+def _in_zone(days: list[date], spellings: list[Spelling], options: DataSettings) -> list[date]:
     """A timestamp stands for the day it is written with, unless the exchange's zone is given."""
-    if zone is not None:
-        return [
-            day
-            if spelling.zoned is None
-            else (datetime(day.year, day.month, day.day, tzinfo=UTC) + spelling.zoned).astimezone(ZoneInfo(zone)).date()
-            for day, spelling in zip(days, spellings, strict=True)
-        ]
-    weekdays = Counter(day.weekday() for day, written in zip(days, spellings, strict=True) if written.zoned is not None)
-    fewer, more = sorted((weekdays[5], weekdays[6]))
-    if more > max(4 * fewer, 0.03 * len(days)):
-        raise InputError(
-            "its timestamps fall on one day of the weekend, so they may be a day off the exchange's own dates; "
-            "give the exchange's zone, as in --timezone Asia/Tokyo"
+    local, unsure = [], Counter[int]()
+    for written_day, written in zip(days, spellings, strict=True):
+        day, minute = written_day, written.minute
+        if options.timezone and written.zoned is not None:
+            moment = (datetime(day.year, day.month, day.day, tzinfo=UTC) + written.zoned).astimezone(
+                ZoneInfo(options.timezone)
+            )
+            day, minute = moment.date(), 60 * moment.hour + moment.minute
+        local.append(day)
+        is_in_other_zone = written.zoned is not None and not options.timezone
+        unsure[day.weekday()] += is_in_other_zone or minute >= EVENING
+    saturdays, sundays = unsure[5], unsure[6]
+    is_early = sundays > max(4 * saturdays, 0.03 * len(days))
+    is_late = saturdays > max(4 * sundays, 0.03 * len(days)) and not options.timezone
+    if (is_early or (is_late and any(each.zoned is not None for each in spellings))) and options.shift_days is None:
+        zone = (
+            "" if options.timezone else "the exchange's zone if they are written in another (--timezone Asia/Tokyo), "
         )
-    return days
+        raise InputError(
+            f"its timestamps fall on one day of the weekend, so its closes may be dated a day off; give {zone}"
+            "--shift-days 1 if each bar is stamped at its opening on the evening before, or --shift-days 0 if not"
+        )
+    return local

@@ -20,6 +20,7 @@ _NUMBER = re.compile(
 )
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?")
 _BARE = re.compile(r"[-+.e0-9]*")
+_UNIT = re.compile(r"(?<=\d) ?[%KMB]$")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _NO_GROUPS = str.maketrans("", "", ",'’ ")
 
@@ -33,10 +34,10 @@ def is_number(cell: str) -> bool:
 
 
 def decimal_mark(columns: Iterable[Sequence[str]]) -> DecimalMark | None:
-    """The mark shown by the first cell that can be read in one way only."""
+    """The mark shown by the first cell that can be read in one way only. A percentage or "10,14M" shows it too."""
     for cells in columns:
         for cell in filter(_depends_on_mark, cells):
-            point, comma = _number(cell, "point"), _number(cell, "comma")
+            point, comma = (_number(_UNIT.sub("", cell), mark) for mark in ("point", "comma"))
             if (point is None) != (comma is None):
                 return "point" if comma is None else "comma"
     return None
@@ -52,19 +53,27 @@ def check_unambiguous(cells: Sequence[str], place: Callable[[int], str]) -> None
 
 
 def read_numbers(cells: Sequence[str], mark: DecimalMark, place: Callable[[int], str]) -> list[float | None]:
-    """The number in each cell; None where it is marked as missing."""
+    """The number in each cell; None where it is marked as missing. Any other text is refused."""
+    numbers, faults = parse_numbers(cells, mark)
+    for index, fault in faults.items():
+        raise InputError(f"{place(index)}: {fault}")
+    return numbers
+
+
+def parse_numbers(cells: Sequence[str], mark: DecimalMark) -> tuple[list[float | None], dict[int, str]]:
+    """The number in each cell or None, and by position what is wrong with those that are not marked as missing."""
     if mark == "point" and _BARE.fullmatch("".join(cells)):  # nearly always, and many times faster
         with suppress(ValueError):
-            return [None if cell in ("", ".") else float(cell) for cell in cells]
-    numbers: list[float | None] = []
-    for cell in cells:
-        if is_blank(cell):
-            numbers.append(None)
-        elif (number := _number(cell, mark)) is not None:
-            numbers.append(number)
-        else:
-            raise InputError(f"{place(len(numbers))}: {shown(cell)} {_fault(cell, mark)}")
-    return numbers
+            return [None if cell in ("", ".") else float(cell) for cell in cells], {}
+    numbers = [_number(cell, mark) for cell in cells]
+    wrong = (index for index, number in enumerate(numbers) if number is None and not is_blank(cells[index]))
+    return numbers, {index: f"{shown(cells[index])} {_fault(cells[index], mark)}" for index in wrong}
+
+
+def ratio(cell: str, mark: DecimalMark) -> float | None:
+    """A positive ratio, written as 1.5, 3:2, 3/2 or 3-for-2."""
+    new, *old = (_number(part, mark) or 0.0 for part in re.split(r" ?(?::|/|-?for-?) ?", cell, maxsplit=1))
+    return new / (old or [1])[0] if min([new, *old]) > 0 else None
 
 
 def _depends_on_mark(cell: str) -> bool:

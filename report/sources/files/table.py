@@ -9,7 +9,7 @@ from itertools import zip_longest
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.sources.files import limits
 from riskbrief.report.sources.files.cells import Grid, check_size, shown
-from riskbrief.report.sources.files.dates import is_date, is_day_number
+from riskbrief.report.sources.files.dates import are_day_numbers, is_date, is_day_number
 from riskbrief.report.sources.files.numbers import is_blank, is_number
 from riskbrief.report.sources.files.words import DATE, Role, names_a_date, role_of, words_of
 
@@ -39,8 +39,8 @@ class Table:
     separator: str
 
 
-def find_table(grid: Grid) -> Table:
-    at, dated = _date_column(grid.rows[: limits.HEAD_ROWS])
+def find_table(grid: Grid, date_column: str | None = None) -> Table:
+    at, dated = _date_column(grid.rows[: limits.HEAD_ROWS], date_column)
     has_date = [len(row) > at and dated(row[at]) for row in grid.rows]
     first = _first_row(grid.rows, has_date, at)
     body = [index for index in range(first, len(grid.rows)) if has_date[index]]
@@ -64,15 +64,18 @@ def _cell(row: Row, index: int) -> str:
     return row[index] if index < len(row) else ""
 
 
-def _date_column(head: list[Row]) -> tuple[int, Callable[[str], bool]]:
+def _date_column(head: list[Row], wanted: str | None) -> tuple[int, Callable[[str], bool]]:
     columns = list(zip_longest(*head, fillvalue=""))
     named = [index for index, column in enumerate(columns) if any(map(_is_date_heading, column[:30]))]
     step = 1 + len(columns) // 50  # a wide panel is judged on fewer rows
     counts = [len(set(filter(is_date, column[::step]))) for column in columns]
     found = [index for index, count in enumerate(counts) if count and 2 * count > max(counts)]
-    numbered = [index for index in named if sum(map(is_day_number, columns[index][::step])) > 2 * max(counts)]
-    if numbered:
-        return numbered[0], is_day_number
+    if wanted and (chosen := _wanted_column(columns, wanted, found)):
+        named, found = chosen, [index for index in chosen if counts[index]]
+    for index in named:
+        numbers = list(filter(is_day_number, columns[index][::step]))
+        if len(numbers) > 2 * max((counts[other] for other in found), default=0) and are_day_numbers(numbers):
+            return index, is_day_number
     if not found:
         raise InputError(f"no column of dates, such as 2024-01-31, was found in its first {limits.HEAD_ROWS} rows")
     at, *others = [index for index in found if index in named] or found
@@ -80,8 +83,14 @@ def _date_column(head: list[Row]) -> tuple[int, Callable[[str], bool]]:
         if any(
             is_date(a) and is_date(b) and a[:10] != b[:10] for a, b in zip(columns[at], columns[other], strict=True)
         ):
-            raise InputError(f"columns {at + 1} and {other + 1} hold different dates; keep one column of dates")
+            raise InputError(f"columns {at + 1} and {other + 1} hold different dates; choose with --date-column")
     return at, is_date
+
+
+def _wanted_column(columns: list[tuple[str, ...]], wanted: str, dated: list[int]) -> list[int]:
+    """The column with this heading, or the column of dates with this number. Another file may have neither."""
+    headed = [index for index, column in enumerate(columns) if wanted.casefold() in map(str.casefold, column[:30])]
+    return [index for index in dated if str(index + 1) == wanted] or ([] if wanted.isdecimal() else headed)
 
 
 def _is_date_heading(cell: str) -> bool:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
+from typing import Literal
 
 
 def plain(text: str) -> str:
@@ -25,12 +27,12 @@ ADJUSTED = _words(
     "adj adjusted adjclose bereinigt bereinigter ajusté ajustée ajustado aggiustata rettificata 調整後終値"
 )
 PRICE = _words(
-    "price last value level nav settle settlement kurs preis zuletzt letzter wert dernier cours prix valeur último "
+    "price prc last value level nav settle settlement kurs preis zuletzt letzter wert dernier cours prix valeur último "
     "precio preço valor prezzo koers laatste senaste ostatnio цена"
 )
 FILLER = _words("px de di du da del index daily official usd eur gbp jpy chf cad aud")
 NOT_CLOSE = _words(
-    "open opening high low volume vol turnover bid ask prev previous prior factor "
+    "open opening high low volume vol turnover bid ask pre prev previous prior factor "
     "erster eröffnung eröffnungskurs hoch tief volumen umsatz vortag ouverture ouv haut bas apertura abertura máximo "
     "mínimo máxima mínima massimo max min hoog laag otwarcie najwyższy najniższy wolumen"
 )
@@ -39,6 +41,20 @@ CHANGE = _words(
     "% return returns ret logret logreturn change chg pct percent yield rendite veränderung variation var rendement "
     "variación variação rendimiento"
 )
+
+Field = Literal["open", "high", "low", "close", "volume", "previous_close", "split", "payout"]
+FIELDS: dict[Field, frozenset[str]] = {
+    "open": _words(
+        "open opening o erster eröffnung eröffnungskurs ouverture ouv apertura abertura otwarcie 始値 开盘 开盘价"
+    ),
+    "high": _words("high h hoch haut máximo máxima massimo max hoog najwyższy 高値 最高 最高价"),
+    "low": _words("low l tief bas mínimo mínima min laag najniższy 安値 最低 最低价"),
+    "volume": _words("volume vol volumen wolumen 出来高 成交量"),
+    "previous_close": _words("pre prev previous preclose prevclose 前收盘 前收盘价 昨收 昨收价"),
+    "split": _words("split splits"),
+    "payout": _words("dividend dividends div gain gains distribution distributions"),
+}
+FIELD_FILLER = _words("stock ratio factor coefficient cash amount ex capital plus")
 
 
 class Role(IntEnum):
@@ -52,8 +68,9 @@ class Role(IntEnum):
     CHANGE = 5
 
 
-def words_of(heading: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+|%", plain(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading))))
+@lru_cache(maxsize=2**12)
+def words_of(heading: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W\d_]+|%", plain(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading))))
 
 
 def names_a_date(heading: str) -> bool:
@@ -66,11 +83,27 @@ def role_of(heading: str) -> Role:
         return Role.CHANGE
     if words & NOT_CLOSE or (words & ACTIONS and not words & CLOSE):
         return Role.OTHER
-    if words & ADJUSTED and "not" not in words:
+    if is_adjusted(heading):
         return Role.ADJUSTED
     if words & CLOSE:
         return Role.CLOSE
     return Role.PRICE if words & PRICE else Role.UNKNOWN
+
+
+def is_adjusted(heading: str) -> bool:
+    return bool(words_of(heading) & ADJUSTED) and "not" not in words_of(heading)
+
+
+def field_of(heading: str, close_heading: str) -> Field | None:
+    """What a column says of the asset whose closes have the other heading. "Open Interest" says nothing."""
+    words, role = words_of(heading), role_of(heading)
+    if role in (Role.ADJUSTED, Role.CLOSE):
+        return "close" if subject_of(heading) == subject_of(close_heading) else None
+    rest = words - CLOSE - ADJUSTED - PRICE - FILLER - FIELD_FILLER
+    own = words_of(close_heading)
+    found = [field for field, names in FIELDS.items() if rest - own and rest - own <= names]
+    same_number = re.findall(r"\d+", heading) == re.findall(r"\d+", close_heading)  # as in Tokyo's tickers
+    return found[0] if found and same_number else None
 
 
 def is_close_field(text: str) -> bool:

@@ -48,7 +48,8 @@ def _sheets(content: bytes) -> dict[str, Rows]:
     if done.returncode == workbook_reader.TOO_LARGE or re.search(rb"(?i)memory|limit exceeded", done.stderr):
         raise InputError(f"the workbook is past the limit of {limits.MAX_WORKBOOK_CELLS:,} cells; save it as CSV")
     if done.returncode:
-        raise InputError("it is a damaged workbook, or one locked with a password; save its prices as CSV")
+        reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2].rpartition("Error: ")[2]
+        raise InputError(f"the workbook could not be opened ({reason[:200]!r}); save its prices as CSV")
     return dict(msgspec.json.Decoder(tuple[str, Rows]).decode_lines(done.stdout))
 
 
