@@ -11,16 +11,18 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 
-from riskbrief.analysis.chapters.data_checks import flats
 from riskbrief.analysis.doubts import SHORT_RUN, SMALLEST_MOVE, doubtful_moves
 from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.gaps import flats, holes
 from riskbrief.analysis.inputs import Panel, Prices
-from riskbrief.analysis.market import Market, market_of
+from riskbrief.analysis.market import Market, as_dates, market_of
 from riskbrief.report.sources import checks
+from riskbrief.report.sources.calendars import calendar_of
 from riskbrief.report.sources.demo import demo_closes, demo_panel
 from riskbrief.report.sources.files.read import read_panel, read_prices
 from riskbrief.report.sources.request import DataSettings
@@ -38,7 +40,7 @@ def assets_of(panel: Panel) -> Iterator[Prices]:
 
 def series_in(folder: Path | None) -> Iterator[Prices]:
     yield demo_closes().prices
-    yield from assets_of(demo_panel())
+    yield from assets_of(demo_panel(date.min))
     for path in sorted(folder.glob("*/*")) if folder else []:
         if path.parent.name not in ("faulty", "holdings"):
             try:
@@ -63,7 +65,10 @@ def counts_of(prices: Prices, rng: np.random.Generator) -> Counter[str]:
         is_doubted(market, day, 0) or is_doubted(market, day, 1) for day in large if day >= SHORT_RUN
     )
     counts["moves that stay in doubt"] = len(doubtful_moves(market.dates, market.returns).rows)
-    counts["flat runs"] = len(flats(np.array(prices.dates), market.returns))
+    dates, calendar = as_dates(prices.dates), calendar_of(prices.dates)
+    counts["flat runs"] = sum(gap.is_doubtful for gap in flats(dates, market.returns))
+    counts["holes"] = len(holes(dates, calendar.name, calendar.shut_weekdays(prices.dates[0], prices.dates[-1])))
+    counts["series refused"] = 0
     try:
         checks.check_no_power_of_ten(prices, "", ())
     except InputError:

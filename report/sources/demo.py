@@ -20,8 +20,8 @@ def demo_closes() -> Series:
     return Series(source, Prices(dates, closes))
 
 
-def demo_panel() -> Panel:
-    names, dates, columns = _bundled("sp500_dataset.csv.gz", PANEL_START)
+def demo_panel(start: date = PANEL_START) -> Panel:
+    names, dates, columns = _bundled("sp500_dataset.csv.gz", start)
     return Panel(dates, dict(zip(names, columns, strict=True)))
 
 

@@ -99,8 +99,9 @@ def test_a_few_days_in_other_units_are_doubted_at_both_ends():
 
 @pytest.mark.parametrize("name", ["NIKKEI225", "DJIA", "CBBTCUSD"])
 def test_real_crashes_and_long_holidays_raise_no_flag(name):
+    # Bitcoin's first weeks have a hole, and a close of 120 between 260 and 204.
     kinds = [
-        kind for day, kind, _ in flags_of(real_prices(f"fred/{name}.csv")) if name != "CBBTCUSD" or day > "2015-01-10"
+        kind for day, kind, _ in flags_of(real_prices(f"fred/{name}.csv")) if name != "CBBTCUSD" or day > "2015-01-15"
     ]
     assert set(kinds) <= {"flat"}
 
@@ -130,3 +131,11 @@ def test_history_and_the_coverage_of_implied_volatility():
     assert checks_of(invented_prices(2600)).findings["history"] == "full"
     short = checks_of(PRICES, implied=without(PRICES, 50, 9))
     assert (short.findings["history"], short.values["implied_days"]) == ("short", 390)
+
+
+def test_a_flat_run_reaches_page_one_only_where_closes_seldom_repeat():
+    returns = market_of(PRICES).returns
+    returns[350:355] = 0
+    assert doubts_of(prices_from(returns)) == [(str(PRICES.dates[350]), "flat")]
+    returns[:340:3] = 0
+    assert doubts_of(prices_from(returns)) == []

@@ -254,3 +254,15 @@ def test_a_zip_bomb_is_refused_unopened(read):
         archive.writestr("xl/sharedStrings2.xml", bytes(limits.MAX_UNPACKED_BYTES))
     with pytest.raises(InputError, match="unpacks to more than 80 MB"):
         read(content.getvalue())
+
+
+def test_a_sound_archive_that_the_library_cannot_open_is_not_called_damaged(read):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("Index/Document.iwa", "another program's spreadsheet")
+    with pytest.raises(InputError, match=r"could not be opened \('.+'\); save its prices as CSV"):
+        read(content.getvalue())
+
+
+def test_other_columns_that_disagree_on_the_decimal_mark_settle_nothing(read):
+    with pytest.raises(InputError, match="--decimal"):
+        read('Date,Close,Open,Change\n2024-03-12,1.234,1.5,"0,5%"\n2024-03-13,1.240,1.5,"0,5%"\n')
