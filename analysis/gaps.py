@@ -48,7 +48,8 @@ def holes(dates: Dates, calendar: str, holidays: Sequence[date]) -> list[Gap]:
     """Runs of trading days without a close."""
     week = WEEKS.get(calendar, WEEKS["weekdays"])
     trading = np.busdaycalendar([day in week for day in range(7)], as_dates(holidays))
-    first_missing = np.busday_offset(dates[:-1] + 1, 0, roll="forward", busdaycal=trading)
-    missing = np.busday_count(dates[:-1] + 1, dates[1:], busdaycal=trading)
+    after = dates[:-1] + np.timedelta64(1, "D")
+    first_missing = np.busday_offset(after, 0, roll="forward", busdaycal=trading)
+    missing = np.busday_count(after, dates[1:], busdaycal=trading)
     long = np.flatnonzero(missing >= shortest_hole(calendar))
     return [Gap(first_missing[gap], dates[gap + 1], "hole", int(missing[gap])) for gap in long]

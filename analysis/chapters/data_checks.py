@@ -19,6 +19,7 @@ from riskbrief.analysis.walk_forward import periods_of
 
 FULL_YEARS = 9.5
 SMALLEST_SPIKE, SMALLEST_JUMP = 0.15, 0.63  # log returns; the second is about a halving
+LASTING = 0.2  # a doubtful log return of this size stays on page one until it is settled
 
 Flag = tuple[np.datetime64, str, float]
 
@@ -33,8 +34,8 @@ def compute(context: Context) -> Chapter:
     moves = moves.where(~np.isin(moves.dates, real))
     sizes = np.abs(market.returns[moves.rows])
     is_jump = sizes >= np.where(moves.kinds == "reversed", SMALLEST_SPIKE, SMALLEST_JUMP)
-    # A split or a large slip spoils every fit and backtest that holds it. Other moves are usually real, and fade.
-    open_moves = moves.where(is_jump | (moves.kinds == "split_ratio") | (moves.dates >= recent))
+    # A split or a large slip spoils every fit and backtest that holds it. Smaller moves are usually real, and fade.
+    open_moves = moves.where(is_jump | (moves.kinds == "split_ratio") | (sizes >= LASTING) | (moves.dates >= recent))
     gaps = flats(dates, market.returns) + holes(dates, inputs.calendar, inputs.holidays)
     gaps = [gap for gap in gaps if gap.first not in real]
     flags = [(day, "jump", ratio) for day, _, ratio in _rows(moves.where(is_jump))] + _gap_rows(gaps)

@@ -11,7 +11,7 @@ from riskbrief.report.config.schema import OPTIONAL_CHAPTERS, Config, choices_in
 _OPENING = """\
 # Settings for riskbrief. To change one, remove the "#" before it. Paths are relative to this file.
 # A value shown is the default, or an example where the line above it says so.
-# Secrets come from the environment only: FRED_API_KEY and RISKBRIEF_SMTP_PASSWORD.
+# Secrets come from the environment only: FRED_API_KEY, RISKBRIEF_SMTP_PASSWORD and RISKBRIEF_SMTP_CLIENT_SECRET.
 """
 _CLOSING = """
 # To cover several series, list each one. An entry takes the settings of [data], and may override any table.

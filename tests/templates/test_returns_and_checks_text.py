@@ -78,7 +78,7 @@ def test_corrections_are_listed_and_days_without_trading_counted():
     kinds = {"split": 0.5, "payout": 0.9, "previous_close": 0.98, "no_trading": 1, "intraday": 1, "left_out": 1}
     corrections = tuple(Correction(prices.dates[9], kind, factor, kind == "left_out") for kind, factor in kinds.items())
     text = checks_text(prices, corrections=corrections)
-    for words in ("1 row for days without trading", "File | Earlier closes were multiplied by 0.5, for a split"):
+    for words in ("left out 1 day without trading", "File | Earlier closes were multiplied by 0.5, for a split"):
         assert words in text
     assert "Settings | The close was left out" in text
     assert "it is no close" in text

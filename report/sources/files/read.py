@@ -16,7 +16,7 @@ from riskbrief.analysis.inputs import Correction, Panel, Source
 from riskbrief.report.sources.calendars import repeats_on_shut_days
 from riskbrief.report.sources.files import limits, numbers
 from riskbrief.report.sources.files.asset import AssetReader
-from riskbrief.report.sources.files.cells import check_size, shown
+from riskbrief.report.sources.files.cells import Grid, check_size, shown
 from riskbrief.report.sources.files.columns import asset_columns, price_column, ticker_column
 from riskbrief.report.sources.files.dates import intraday_row, read_dates
 from riskbrief.report.sources.files.table import Column, Table, find_table
@@ -40,7 +40,7 @@ Closes = Sequence[float | None]
 
 def read_prices(path: Path, options: DataSettings, *, keep_faults: bool = False) -> Series:
     """The corrected prices. A day whose close cannot be read is refused, or with `keep_faults` left to the window."""
-    with _naming(path):
+    with naming(path):
         table = _table(path, options, options.sheet, "--sheet")
         column = price_column(table.columns, options.column, "--column")
         check_price_level(column.heading, _stated_units(table, column))
@@ -52,7 +52,7 @@ def read_prices(path: Path, options: DataSettings, *, keep_faults: bool = False)
 
 def read_implied(path: Path, options: DataSettings) -> Series:
     """The values as they stand. A day whose value cannot be read is left to the window."""
-    with _naming(path):
+    with naming(path):
         table = _table(path, options, options.implied_sheet, "--implied-sheet")
         column = price_column(table.columns, options.implied_column, "--implied-column")
         reader = _reader(table, column, _unshifted(options))
@@ -63,7 +63,7 @@ def read_implied(path: Path, options: DataSettings) -> Series:
 def read_panel(path: Path, options: DataSettings) -> Panel:
     if options.prices is None or path != Path(options.prices):
         options = _unshifted(options)
-    with _naming(path):
+    with naming(path):
         table = _table(path, options, options.panel_sheet, "--panel-sheet")
         tickers = ticker_column(table.columns, options.asset_column)
         panel = _long_panel(path, table, tickers, options) if tickers else _wide_panel(path, table, options)
@@ -77,7 +77,7 @@ def source_of(path: Path, column: str = "") -> Source:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -85,12 +85,16 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 def _table(path: Path, options: DataSettings, sheet: str | None, sheet_option: str) -> Table:
+    return find_table(read_grid(path, options.encoding, sheet, sheet_option), options.date_column)
+
+
+def read_grid(path: Path, encoding: str | None, sheet: str | None, sheet_option: str) -> Grid:
     content = _content(path)
     if content.startswith(WORKBOOK_SIGNATURES):
         from riskbrief.report.sources.files.workbook import workbook_grid
 
-        return find_table(workbook_grid(content, sheet, sheet_option), options.date_column)
-    return find_table(text_grid(content, options.encoding), options.date_column)
+        return workbook_grid(content, sheet, sheet_option)
+    return text_grid(content, encoding)
 
 
 def _content(path: Path) -> bytes:
@@ -122,7 +126,7 @@ def _unshifted(options: DataSettings) -> DataSettings:
 
 def _reader(table: Table, column: Column, options: DataSettings) -> AssetReader:
     days = read_dates(table.dates, table.place, options)
-    return AssetReader(table, days, column, _decimal_mark(table, [column], options.decimal))
+    return AssetReader(table, days, column, decimal_mark_of(table, [column], options.decimal))
 
 
 def _finished(series: Series, path: Path, *, keep_faults: bool) -> Series:
@@ -145,7 +149,7 @@ def _log_corrections(corrections: Sequence[Correction], path: Path) -> None:
 
 def _wide_panel(path: Path, table: Table, options: DataSettings) -> Panel:
     days, columns = read_dates(table.dates, table.place, options), asset_columns(table.columns)
-    mark = _decimal_mark(table, list(columns.values()), options.decimal)
+    mark = decimal_mark_of(table, list(columns.values()), options.decimal)
     dates, rows = sorted(set(days)), range(len(days))
 
     def aligned(column: Column) -> Closes:
@@ -196,7 +200,7 @@ def _panel(dates: list[date], closes: dict[str, Closes], left_out: set[date]) ->
     return Panel(tuple(compress(dates, kept)), {name: tuple(compress(closes[name], kept)) for name in names})
 
 
-def _decimal_mark(table: Table, columns: list[Column], chosen: DecimalMark | None) -> DecimalMark:
+def decimal_mark_of(table: Table, columns: list[Column], chosen: DecimalMark | None) -> DecimalMark:
     """The mark that the closes show; else the one chosen; else the one on which the rest of the table agrees."""
     if mark := numbers.decimal_mark(column.cells for column in columns) or chosen:
         return mark

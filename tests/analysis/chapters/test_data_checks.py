@@ -87,9 +87,11 @@ def test_a_move_that_is_confirmed_as_real_is_in_doubt_no_more():
     assert checks.values["var_99_without_doubts"] is None
 
 
-def test_after_a_year_only_a_likely_split_or_slip_stays_in_doubt():
+def test_after_a_year_only_a_large_move_stays_in_doubt():
     assert doubts_of(scaled(slice(50, None), 0.5)) == [(str(PRICES.dates[50]), "split_ratio")]
-    assert doubts_of(scaled(slice(50, None), 0.58)) == doubts_of(without(PRICES, 50, 9)) == []
+    assert doubts_of(scaled(slice(50, None), 0.58)) == [(str(PRICES.dates[50]), "outsized")]
+    assert checks_of(scaled(slice(50, None), 0.85)).tables["unusual"]["kind"] == ["outsized"]
+    assert doubts_of(scaled(slice(50, None), 0.85)) == doubts_of(without(PRICES, 50, 9)) == []
     assert doubts_of(without(PRICES, 300, 9)) == [(str(PRICES.dates[300]), "hole")]
 
 
