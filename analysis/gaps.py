@@ -35,7 +35,7 @@ def flats(dates: Dates, returns: Floats) -> list[Gap]:
     lengths, found = np.diff(edges), []
     for run in np.flatnonzero(lengths >= FLAT_CLOSES):
         start, length = edges[run], int(lengths[run])
-        repeats = np.count_nonzero(returns[max(0, start - YEAR) : start] == 0) / max(1, min(start, YEAR))
+        repeats = float(np.count_nonzero(returns[max(0, start - YEAR) : start] == 0) / max(1, min(start, YEAR)))
         found.append(Gap(dates[start], dates[start + length - 1], "flat", length, repeats ** (length - 1) < UNLIKELY))
     return found
 

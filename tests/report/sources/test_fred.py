@@ -56,7 +56,7 @@ def closes(series="SP500", **settings):
 def test_the_default_is_the_sp500_with_the_vix_and_a_citation(server, tmp_path):
     server.now = datetime(2024, 6, 29, 11, tzinfo=UTC)
     inputs = fetched(tmp_path)
-    assert (inputs.prices, inputs.implied) == (PRICES, IMPLIED)
+    assert (inputs.prices, inputs.implied.closes) == (PRICES, IMPLIED.closes[:-1])
     assert (inputs.source.title, inputs.source.retrieved) == ("S&P 500", date(2024, 6, 29))
     assert inputs.source.owner == "S&P Dow Jones Indices LLC"
     assert all(request.agent.startswith("python-requests") for request in server.requests)

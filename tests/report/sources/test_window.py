@@ -68,7 +68,7 @@ def test_nothing_after_the_last_close_changes_the_inputs():
     later = [*DAYS, *every_day(400, date(2026, 1, 1))]
     panel = Panel(tuple(later), {"A": (5.0,) * 700, "NEW": (None,) * 300 + (-1.0,) * 400})
     whole = cut(later, as_of=DAYS[-1], implied=series(later), assets=panel)
-    assert whole == cut(implied=series(DAYS), assets=Panel(DAYS, {"A": (5.0,) * 300}))
+    assert whole == cut(as_of=DAYS[-1], implied=series(DAYS), assets=Panel(DAYS, {"A": (5.0,) * 300}))
 
 
 def test_the_target_date_skips_the_exchange_s_holidays():
@@ -103,10 +103,10 @@ def test_the_week_is_inferred(shut, name, target):
     assert (inputs.calendar, inputs.target_date) == (name, date(2024, 6, target))
 
 
-def test_holidays_do_not_count_as_staleness_and_files_are_never_stale():
+def test_holidays_do_not_count_as_staleness_and_a_source_may_be_late():
     dates = [day for day in weekdays(300, date(2024, 7, 3)) if day not in NYSE]
     assert [cut(dates, as_of=date(2024, 7, day), prices=None).stale_days for day in (5, 7, 8)] == [0, 0, 2]
-    assert cut(dates, as_of=date(2025, 1, 1)).stale_days == 0
+    assert [cut(dates, as_of=date(2024, 7, 8), late_days=late).stale_days for late in (0, 1)] == [2, 0]
 
 
 def test_a_long_hole_is_refused_with_options_that_settle_it():
@@ -142,7 +142,7 @@ def test_returns_are_refused_but_a_price_near_one_is_not():
 
 def test_implied_volatility_is_kept_on_days_of_the_window_only():
     implied = series([day for day in every_day(900, date(2024, 9, 1)) if day != DAYS[7]])
-    assert cut(implied=implied).implied.dates == DAYS[:7] + DAYS[8:]
+    assert cut(implied=implied).implied.dates == DAYS[:7] + DAYS[8:-1]
 
 
 @pytest.mark.parametrize(
@@ -152,6 +152,7 @@ def test_implied_volatility_is_kept_on_days_of_the_window_only():
         (series(DAYS, [4000.0] * 300), "percentage points"),
         (series(weekdays(50, date(2001, 1, 1))), "no value on any day"),
         (series(DAYS[::21]), "not daily"),
+        (series(DAYS, [20.0] * 200 + [2000.0] + [20.0] * 99), "power of ten"),
     ],
 )
 def test_what_cannot_be_an_implied_volatility_is_refused(implied, message):

@@ -68,7 +68,7 @@ def test_the_reference_window_is_cut_from_the_longer_file():
     longer = loaded("sp500/SP500_2016-07-11_2026-11-25.csv", implied_vol=str(shared("fred/VIXCLS.csv")))
     inputs = inputs_at(longer, date(2026, 11, 15), Settings())
     assert inputs.prices == real_prices(REFERENCE)
-    assert inputs.implied.dates == inputs.prices.dates
+    assert inputs.implied.dates == inputs.prices.dates[:-1]
     assert sorted({*inputs.holidays, *inputs.prices.dates}) == sorted(weekdays(2610, date(2026, 11, 13)))
 
 
