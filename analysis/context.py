@@ -3,30 +3,57 @@
 from functools import cached_property
 from importlib import import_module
 
+import numpy as np
+
+from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.forecast import Forecasts
 from riskbrief.analysis.inputs import Inputs
+from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.market import Market, market_of
+from riskbrief.analysis.record import issued_forecasts, record_of
 from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.scored import Scored
 from riskbrief.analysis.walk_forward import walk_forward
 
 
 class Context:
     def __init__(self, inputs: Inputs, fitter: Fitter | None = None) -> None:
         self.inputs = inputs
+        self.kind = "series"
         self.study = inputs.settings.study
         self.fitter = fitter or Fitter()
         self.chapters: dict[str, Chapter] = {}
 
     @cached_property
     def market(self) -> Market:
+        """The stream of gains and losses that is forecast."""
         return market_of(self.inputs.prices, self.inputs.implied, self.inputs.panel)
+
+    def in_money(self, loss: float) -> float:
+        """What is lost when the stream's return is minus `loss`. NaN without a position."""
+        return -float(np.expm1(-loss)) * (self.inputs.settings.report.position or np.nan)
 
     @cached_property
     def forecasts(self) -> Forecasts:
         return walk_forward(self.market, self.inputs.target_date, self.study, self.fitter)
 
+    @cached_property
+    def issued(self) -> Scored:
+        return issued_forecasts(self.inputs, self.market)
+
+    @cached_property
+    def record(self) -> Scored:
+        """The headline's forecasts that count. Every exception in the report is read from these."""
+        return record_of(self.issued, self.forecasts.scored["headline"], self.market)
+
     def chapter(self, name: str) -> Chapter:
+        """The chapter, computed once. Only page one may refuse its input: any other chapter says what it lacks."""
         if name not in self.chapters:
-            self.chapters[name] = import_module(f"riskbrief.analysis.chapters.{name}").compute(self)
+            try:
+                self.chapters[name] = import_module(f"riskbrief.analysis.chapters.{name}").compute(self)
+            except (InputError, ArithmeticError, np.linalg.LinAlgError) as error:
+                if name not in LAYOUTS[self.kind].optional:
+                    raise
+                self.chapters[name] = Chapter(missing=str(error))
         return self.chapters[name]

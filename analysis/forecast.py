@@ -1,27 +1,27 @@
 """What the walk-forward gives: every model's forecasts on the same days."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from riskbrief.analysis.arrays import Dates, Floats
-from riskbrief.analysis.models.protocol import Fitted, Period
-
-# The tail level behind each VaR column.
-VAR_LEVELS = {"var_99": 0.01, "var_975": 0.025, "var_95": 0.05}
-ES_LEVEL = 0.025
-LAST_DIGIT = 0.0001  # of a VaR as page one prints it
+from riskbrief.analysis.fits import Fitted, Period
+from riskbrief.analysis.market import Market
+from riskbrief.analysis.scored import Numbers, Scored, paired
 
 
 @dataclass(frozen=True)
 class Forecast:
-    """One model. VaR and ES are positive for losses."""
+    """One model, with one value per close. VaR and ES are log returns, positive for losses."""
 
-    var: dict[str, Floats]  # by the names of VAR_LEVELS
-    es_975: Floats
-    p_loss: Floats
+    numbers: Numbers
     periods: list[Period]
     fits: list[Fitted]
+
+    @property
+    def latest(self) -> dict[str, float]:
+        return {name: float(values[-1]) for name, values in self.numbers.items()}
 
     def quantiles(self, levels: Floats) -> Floats:
         """Any other quantiles of the next return: one row per day, one column per level."""
@@ -30,13 +30,27 @@ class Forecast:
 
 @dataclass(frozen=True)
 class Forecasts:
-    """Row j is made at the close `first + j` of the market. The last row is tomorrow's, and has no outcome yet."""
+    """Row j is made at the close `dates[j]`. The last row is tomorrow's, and has no outcome yet."""
 
-    first: int
+    market: Market
     dates: Dates
     target_dates: Dates
-    realized: Floats  # one shorter than the rest: these are the scored days
     base_rate: Floats  # the share of large losses in the fit window that ends on each day
     logistic_p_loss: Floats | None  # the study's regression, refitted monthly; None if it never could be fitted
     models: dict[str, Forecast]
     logistic_failures: dict[Period, str] = field(default_factory=dict)  # why, and what was used in its place
+
+    def paired(self, numbers: Numbers) -> Scored:
+        """Any values that have a row for each of `dates`, beside their outcomes."""
+        return paired(self.market, self.dates, numbers)
+
+    @cached_property
+    def scored(self) -> dict[str, Scored]:
+        return {name: self.paired(forecast.numbers) for name, forecast in self.models.items()}
+
+    @cached_property
+    def chances(self) -> Scored:
+        """Every chance of a large loss: by the model's name, then "logistic" and "base_rate"."""
+        chances = {name: forecast.numbers["p_loss"] for name, forecast in self.models.items()}
+        logistic = {} if self.logistic_p_loss is None else {"logistic": self.logistic_p_loss}
+        return self.paired(chances | logistic | {"base_rate": self.base_rate})

@@ -46,7 +46,7 @@ class Table(Struct, frozen=True):
 class Chapter(Struct, frozen=True, kw_only=True):
     """One part of the report."""
 
-    findings: Annotated[dict[str, str], Meta(description="Conclusions in words, which choose the prose")] = {}
+    findings: Annotated[dict[str, str], Meta(description="Conclusions as fixed codes, which choose the prose")] = {}
     values: dict[str, Scalar] = {}
     undefined: Reasons = {}
     tables: dict[str, Table] = {}
@@ -57,6 +57,7 @@ class Results(Struct, frozen=True, kw_only=True):
     """Every number of one edition."""
 
     schema_version: int
+    kind: Annotated[str, Meta(description="The kind of report, which decides its chapters")] = "series"
     series: str
     date: datetime.date
     target_date: datetime.date

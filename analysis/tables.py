@@ -75,11 +75,14 @@ def table_of_rows(
 
 def chapter(
     *,
-    findings: Mapping[str, str] | None = None,
+    findings: Mapping[str, object] | None = None,
     values: Mapping[str, Any] | None = None,
     tables: Mapping[str, Table] | None = None,
     undefined: Mapping[str, str] | None = None,
+    missing: str | None = None,
 ) -> Chapter:
+    """A chapter from single values of any numeric type. `undefined` gives the reason for each that may be NaN."""
     plain = {name: scalar(value) for name, value in (values or {}).items()}
     reasons = _reasons([name for name, value in plain.items() if value is None], undefined or {})
-    return Chapter(findings=dict(findings or {}), values=plain, undefined=reasons, tables=dict(tables or {}))
+    codes = {name: str(code) for name, code in (findings or {}).items()}
+    return Chapter(findings=codes, values=plain, undefined=reasons, tables=dict(tables or {}), missing=missing)

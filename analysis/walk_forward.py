@@ -10,11 +10,13 @@ import numpy as np
 
 from riskbrief.analysis.arrays import Dates, Floats
 from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.fits import FIT_DAYS, Period, loss_of
 from riskbrief.analysis.fitter import Fitter
-from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
+from riskbrief.analysis.forecast import Forecast, Forecasts
 from riskbrief.analysis.market import Market
+from riskbrief.analysis.measures import ONE_DAY
 from riskbrief.analysis.models import MODELS, logistic
-from riskbrief.analysis.models.protocol import FIT_DAYS, Model, Period, Refit
+from riskbrief.analysis.models.protocol import Model, Refit
 from riskbrief.analysis.settings import StudySettings
 from riskbrief.analysis.trailing import trailing_sum
 
@@ -43,15 +45,9 @@ def run_model(
     model: Model, market: Market, periods: Sequence[Period], study: StudySettings, fitter: Fitter
 ) -> Forecast:
     fits = model.forecast(market, periods, seed=study.seed, fitter=fitter)
-    distributions = [fit.distribution for fit in fits]
-    quantiles = np.concatenate([each.quantiles(np.array(list(VAR_LEVELS.values()))) for each in distributions])
-    return Forecast(
-        var=dict(zip(VAR_LEVELS, -quantiles.T, strict=True)),
-        es_975=-np.concatenate([each.tail_mean(ES_LEVEL) for each in distributions]),
-        p_loss=np.concatenate([each.probability_below(study.loss_threshold) for each in distributions]),
-        periods=list(periods),
-        fits=fits,
-    )
+    numbers = {each.name: np.concatenate([loss_of(fit.distribution, each) for fit in fits]) for each in ONE_DAY}
+    numbers["p_loss"] = np.concatenate([fit.distribution.probability_below(study.loss_threshold) for fit in fits])
+    return Forecast(numbers, list(periods), fits)
 
 
 def trailing_base_rate(returns: Floats, threshold: float) -> Floats:
@@ -68,10 +64,9 @@ def walk_forward(
     months = periods_of(market.dates, logistic.REFIT)
     logistic_p_loss, logistic_failures = logistic.p_loss(market, months, study.loss_threshold, base_rate, fitter)
     return Forecasts(
-        first=first,
+        market=market,
         dates=market.dates[first:],
         target_dates=np.append(market.dates[first + 1 :], np.datetime64(target_date)),
-        realized=market.returns[first + 1 :],
         base_rate=base_rate[first:],
         logistic_p_loss=logistic_p_loss,
         logistic_failures=logistic_failures,

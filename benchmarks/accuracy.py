@@ -15,12 +15,12 @@ import pandas as pd
 
 from riskbrief.analysis.arrays import Floats
 from riskbrief.analysis.backtests.coverage import Coverage
-from riskbrief.analysis.backtests.scores import hits
 from riskbrief.analysis.backtests.standings import brier_skill, standings
 from riskbrief.analysis.backtests.verdict import rejected
-from riskbrief.analysis.forecast import VAR_LEVELS, Forecasts
+from riskbrief.analysis.forecast import Forecasts
 from riskbrief.analysis.inputs import Prices
 from riskbrief.analysis.market import market_of
+from riskbrief.analysis.measures import VARS
 from riskbrief.analysis.models import MODELS
 from riskbrief.analysis.results import Table
 from riskbrief.analysis.settings import StudySettings
@@ -44,25 +44,21 @@ class Scored:
 
     def hit_ratios(self, model: str) -> Floats:
         """Each level's hit rate over the nominal one."""
-        row = self.league.row(model=model)
-        return np.array([row[name.replace("var", "hit_rate")] / level for name, level in VAR_LEVELS.items()])
+        return np.array([self.forecasts.scored[model].hits(var).mean() / var.level for var in VARS])
 
     def coverage_p_values(self, model: str) -> list[float]:
         """Kupiec's exact test at each level."""
-        realized, var = self.forecasts.realized, self.forecasts.models[model].var
-        return [
-            Coverage(len(realized), level).kupiec(hits(realized, var[name][:-1])).p_value
-            for name, level in VAR_LEVELS.items()
-        ]
+        scored = self.forecasts.scored[model]
+        return [Coverage(len(scored), var.level).kupiec(scored.hits(var)).p_value for var in VARS]
 
     def brier(self, model: str) -> dict[str, Any]:
-        return brier_skill(self.forecasts, self.forecasts.realized < STUDY.loss_threshold).row(model=model)
+        return brier_skill(self.forecasts.chances, STUDY.loss_threshold).row(model=model)
 
 
 def score(prices: Prices, implied: Prices | None, models: Sequence[str]) -> Scored:
     tomorrow = prices.dates[-1] + timedelta(1)
     forecasts = walk_forward(market_of(prices, implied), tomorrow, STUDY, CachingFitter(cache=None), models)
-    return Scored(forecasts, standings(forecasts, STUDY.seed))
+    return Scored(forecasts, standings(forecasts.scored, STUDY.seed))
 
 
 def read(path: Path, header_rows: int = 1) -> Prices:
@@ -99,7 +95,7 @@ def _gain(value: float) -> str:
 
 
 def _reference_row(label: str, scored: Scored, model: str) -> list[str]:
-    rates = scored.hit_ratios(model) * list(VAR_LEVELS.values())
+    rates = scored.hit_ratios(model) * [var.level for var in VARS]
     coverage = [
         f"{percent(rate, 2)} ({p_value(p)})" for rate, p in zip(rates, scored.coverage_p_values(model), strict=True)
     ]
@@ -115,7 +111,7 @@ def reference_table(with_vix: Scored, closes_only: Scored) -> str:
         *(_reference_row(f"`{model}`", with_vix, model) for model in with_vix.forecasts.models if model != "headline"),
     ]
     header = ["Model", "Gain", "DM p", "Hits at 1% (p)", "At 2.5% (p)", "At 5% (p)", "Brier skill (p)"]
-    return markdown(f"Reference window, {len(with_vix.forecasts.realized):,} scored days", header, rows)
+    return markdown(f"Reference window, {len(with_vix.forecasts.chances):,} scored days", header, rows)
 
 
 def mean_gain(series: dict[str, Scored], model: str) -> float:

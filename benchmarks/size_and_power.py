@@ -15,20 +15,21 @@ from riskbrief.analysis.backtests import comparison
 from riskbrief.analysis.backtests.battery import Battery
 from riskbrief.analysis.backtests.scores import pinball
 from riskbrief.analysis.backtests.verdict import rejected
-from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast
+from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR, VAR_UNDER_ES, VARS
+from riskbrief.analysis.scored import Scored
 from riskbrief.report.formats import percent
 
 DEGREES = 5
 UNIT_VARIANCE = np.sqrt((DEGREES - 2) / DEGREES)
-QUANTILES = {name: -UNIT_VARIANCE * stats.t.ppf(level, DEGREES) for name, level in VAR_LEVELS.items()}
-TAIL_MEAN = -UNIT_VARIANCE * stats.t.expect(args=(DEGREES,), ub=stats.t.ppf(ES_LEVEL, DEGREES), conditional=True)
+QUANTILES = {var.name: -UNIT_VARIANCE * stats.t.ppf(var.level, DEGREES) for var in VARS}
+TAIL_MEAN = -UNIT_VARIANCE * stats.t.expect(args=(DEGREES,), ub=stats.t.ppf(MAIN_ES.level, DEGREES), conditional=True)
 WARM_UP = 250
 
 
 @dataclass(frozen=True)
 class World:
     realized: Floats
-    volatility: Floats  # the truth, one day longer
+    volatility: Floats  # the truth
 
 
 def worlds(days: int, count: int, seed: int) -> Iterator[World]:
@@ -37,31 +38,31 @@ def worlds(days: int, count: int, seed: int) -> Iterator[World]:
     for shock in shocks:
         variances.append(2.5e-6 + ((0.02 + 0.15 * (shock < 0)) * shock**2 + 0.88) * variances[-1])
     for shock, volatility in zip(shocks[WARM_UP:].T, np.sqrt(variances[WARM_UP:]).T, strict=True):
-        yield World(shock * volatility[:-1], volatility)
+        yield World(shock * volatility[:-1], volatility[:-1])
 
 
-def forecast_of(volatility: Floats) -> Forecast:
-    var = {name: quantile * volatility for name, quantile in QUANTILES.items()}
-    return Forecast(var, TAIL_MEAN * volatility, np.zeros_like(volatility), [], [])
+def forecast_of(world: World, volatility: Floats) -> Scored:
+    numbers = {name: size * volatility for name, size in (QUANTILES | {MAIN_ES.name: TAIL_MEAN}).items()}
+    return Scored(np.arange(len(volatility)).astype("datetime64[D]"), world.realized, numbers)
 
 
-def models(world: World) -> dict[str, Forecast]:
+def models(world: World) -> dict[str, Scored]:
     return {
-        "correct": forecast_of(world.volatility),
-        "25% too low": forecast_of(0.75 * world.volatility),
-        "constant": forecast_of(np.full_like(world.volatility, world.realized.std())),
+        "correct": forecast_of(world, world.volatility),
+        "25% too low": forecast_of(world, 0.75 * world.volatility),
+        "constant": forecast_of(world, np.full_like(world.volatility, world.realized.std())),
     }
 
 
 def backtest_rejections(days: int, count: int, seed: int = 1) -> dict[str, dict[str, float]]:
     """The share of worlds in which each test of the 99% VaR and of the ES rejects each model."""
-    var_tests, es_tests = Battery(days, "var_99", seed + 1), Battery(days, "var_975", seed + 1)
+    var_tests, es_tests = Battery(days, MAIN_VAR, seed + 1), Battery(days, VAR_UNDER_ES, seed + 1)
     shares: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for world in worlds(days, count, seed):
         for name, forecast in models(world).items():
             for _, test, verdict in (
-                *var_tests.run(world.realized, forecast),
-                *es_tests.of_es(world.realized, forecast),
+                *var_tests.run(forecast),
+                *(each for each in es_tests.run(forecast) if each[0] == MAIN_ES),
             ):
                 shares[test][name] += rejected(verdict.p_value) / count
     return shares
@@ -85,8 +86,8 @@ def comparison_rejections(days: int, count: int, seed: int = 1) -> dict[str, dic
     return shares
 
 
-def _loss(world: World, forecast: Forecast, error: Floats) -> Floats:
-    losses = [pinball(world.realized, error * forecast.var[name][:-1], level) for name, level in VAR_LEVELS.items()]
+def _loss(world: World, forecast: Scored, error: Floats) -> Floats:
+    losses = [pinball(world.realized, error * forecast[var], var.level) for var in VARS]
     return np.asarray(np.mean(losses, axis=0))
 
 

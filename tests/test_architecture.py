@@ -10,8 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 EXAMPLE = re.compile(r"(?<=\n\n)`([\w/]+\.[\w.]+)`(?:(?!```).)*```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LISTS = {
-    "analysis/chapters/__init__.py": ("BODY", "best_days"),
-    "analysis/models/__init__.py": ("MODELS", "rolling_normal"),
+    "analysis/layouts.py": ("        body=", "best_days"),
+    "analysis/models/__init__.py": ("MODELS = ", "rolling_normal"),
 }
 BUILD = """
 from riskbrief.analysis.chapters import CHAPTERS
@@ -33,9 +33,7 @@ def add_examples(tree):
         (tree / path).write_text(text)
     for path, (names, name) in LISTS.items():
         source = (tree / path).read_text()
-        (tree / path).write_text(
-            re.sub(rf"^({names} = \([^)]*?),?\s*\)", rf'\1, "{name}")', source, flags=re.MULTILINE)
-        )
+        (tree / path).write_text(re.sub(rf"^({names}\([^)]*?),?\s*\)", rf'\1, "{name}")', source, flags=re.MULTILINE))
 
 
 def test_a_chapter_and_a_model_need_only_their_own_files_and_one_list(tmp_path):

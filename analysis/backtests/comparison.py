@@ -1,11 +1,15 @@
 """Whether one model's losses are lower than another's by more than chance."""
 
+from typing import Literal
+
 import numpy as np
 from scipy.special import stdtr
 
 from riskbrief.analysis.arrays import Floats
 from riskbrief.analysis.backtests.verdict import TIE, Verdict, rejected
 from riskbrief.analysis.bootstrap import block_means
+
+Contest = Literal["lower loss", "higher loss", "cannot be told apart", "not tested"]
 
 # Both tests need a mean to be near normal, and a shorter sample holds only a day or two of the 1% tail.
 FEWEST_COMPARED_DAYS = 250
@@ -30,7 +34,7 @@ def diebold_mariano(losses: Floats, benchmark: Floats) -> Verdict:
     return Verdict(statistic, float(2 * stdtr(days - 1, -abs(statistic))))
 
 
-def in_words(statistic: float | None, p_value: float | None) -> str:
+def contest(statistic: float | None, p_value: float | None) -> Contest:
     """A Diebold-Mariano test as a finding."""
     if statistic is None or np.isnan(statistic):
         return "not tested"

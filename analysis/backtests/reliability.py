@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from riskbrief.analysis.arrays import Flags, Floats, Ints
-from riskbrief.analysis.backtests.scores import brier
+from riskbrief.analysis.backtests.scores import alarm_cost, break_even, brier
 from riskbrief.analysis.backtests.verdict import simulated_p_value
 
 RESAMPLES = 399
@@ -24,16 +25,8 @@ class Decomposition:
 
 
 def isotonic(events: Ints, days: Ints) -> Floats:
-    """For each row, the rising sequence nearest to events / days. All adjacent violators are pooled in each pass."""
-    # Lifting each row above the one before keeps rows apart; whole numbers keep the comparisons exact.
-    lift = 2 * np.arange(len(events))[:, None]
-    total, weight = (events + lift * days).ravel(), np.tile(days, len(events))
-    starts = np.arange(events.size)
-    while not (rises := total[:-1] * weight[1:] < total[1:] * weight[:-1]).all():
-        kept = np.flatnonzero(np.append(True, rises))
-        total, weight, starts = np.add.reduceat(total, kept), np.add.reduceat(weight, kept), starts[kept]
-    fitted = (total % (2 * weight)) / weight
-    return np.repeat(fitted, np.diff(starts, append=events.size)).reshape(events.shape)
+    """For each row of counts, the rising sequence nearest to events / days."""
+    return np.array([isotonic_regression(row / days, weights=days).x for row in events])
 
 
 class Reliability:
@@ -69,11 +62,6 @@ class Reliability:
         return np.asarray(((self.forecast - fitted) * (self.days * (self.forecast + fitted) - 2 * events)).sum(axis=-1))
 
 
-def daily_alarm_costs(happened: Flags, probability: Floats, ratio: float) -> Floats:
-    """The cost of an alarm above 1 / (1 + ratio), when a false alarm costs 1 and a miss costs the ratio."""
-    return np.where(probability > 1 / (1 + ratio), ~happened, ratio * happened)
-
-
 def alarm_costs(happened: Flags, probability: Floats, ratios: Floats) -> Floats:
     """The mean cost at each ratio. Divided by 1 + ratio it is the elementary score of the Murphy diagram."""
-    return np.array([daily_alarm_costs(happened, probability, ratio).mean() for ratio in ratios])
+    return np.array([alarm_cost(happened, probability > break_even(ratio), ratio).mean() for ratio in ratios])

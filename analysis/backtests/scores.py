@@ -3,11 +3,7 @@
 import numpy as np
 
 from riskbrief.analysis.arrays import Flags, Floats
-
-
-def hits(realized: Floats, var: Floats) -> Flags:
-    """The exceptions. A loss exactly equal to the VaR is not one."""
-    return realized < -var
+from riskbrief.analysis.scored import hits
 
 
 def pinball(realized: Floats, var: Floats, level: float | Floats) -> Floats:
@@ -26,6 +22,16 @@ def fz0(realized: Floats, var: Floats, es: Floats, level: float) -> Floats:
 
 def brier(happened: Flags, probability: Floats) -> Floats:
     return np.asarray((probability - happened) ** 2)
+
+
+def break_even(ratio: float) -> float:
+    """The chance above which an alarm pays, when a miss costs `ratio` false alarms."""
+    return 1 / (1 + ratio)
+
+
+def alarm_cost(happened: Flags, alarms: Flags, ratio: float) -> Floats:
+    """A false alarm costs 1, and a miss costs the ratio."""
+    return np.where(alarms, ~happened, float(ratio) * happened)
 
 
 def gain(losses: Floats, benchmark: Floats) -> Floats:

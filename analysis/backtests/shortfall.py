@@ -3,9 +3,9 @@
 import numpy as np
 
 from riskbrief.analysis.arrays import Floats
-from riskbrief.analysis.backtests.scores import hits
 from riskbrief.analysis.backtests.simulation import Histories
 from riskbrief.analysis.backtests.verdict import Verdict, simulated_p_value
+from riskbrief.analysis.scored import hits
 
 
 def z2(realized: Floats, var: Floats, es: Floats, level: float) -> float:

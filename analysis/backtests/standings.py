@@ -1,14 +1,16 @@
 """The league's tables: every model's scores on the same days, against the benchmark's."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.arrays import Floats
 from riskbrief.analysis.backtests import comparison
-from riskbrief.analysis.backtests.scores import brier, fz0, gain, hits, pinball
-from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS, Forecast, Forecasts
+from riskbrief.analysis.backtests.scores import brier, fz0, gain, pinball
+from riskbrief.analysis.measures import MAIN_ES, VAR_UNDER_ES, VARS
 from riskbrief.analysis.results import Table
+from riskbrief.analysis.scored import Scored
 from riskbrief.analysis.tables import table, table_of_rows
 
 BENCHMARK = "garch_t"
@@ -23,64 +25,54 @@ UNDEFINED = {
 }
 
 
-def pinball_losses(realized: Floats, forecast: Forecast) -> Floats:
-    """One row per level."""
-    return np.array([pinball(realized, forecast.var[name][:-1], level) for name, level in VAR_LEVELS.items()])
+def pinball_losses(scored: Scored) -> Floats:
+    """One row per VaR, one column per day."""
+    return np.array([pinball(scored.realized, scored[var], var.level) for var in VARS])
 
 
-def relative_losses(forecasts: Forecasts) -> dict[str, Floats]:
+def relative_losses(models: Mapping[str, Scored]) -> dict[str, Floats]:
     """Each day's pinball loss in units of the benchmark's mean, averaged over the levels. Its mean is 1 - mean_gain."""
-    unit = pinball_losses(forecasts.realized, forecasts.models[BENCHMARK]).mean(axis=1, keepdims=True)
-    return {
-        name: (pinball_losses(forecasts.realized, forecast) / unit).mean(axis=0)
-        for name, forecast in forecasts.models.items()
-    }
+    unit = pinball_losses(models[BENCHMARK]).mean(axis=1, keepdims=True)
+    return {name: (pinball_losses(scored) / unit).mean(axis=0) for name, scored in models.items()}
 
 
-def standings(forecasts: Forecasts, seed: int) -> Table:
-    """One row per model, the lowest loss first."""
-    losses = relative_losses(forecasts)
+def standings(models: Mapping[str, Scored], seed: int) -> Table:
+    """One row per model, the lowest loss first. The models are scored on the same days."""
+    losses, benchmark = relative_losses(models), models[BENCHMARK]
     set_p_values = comparison.confidence_set_p_values(np.array(list(losses.values())), seed)
     rows: list[dict[str, Any]] = []
-    for (name, forecast), set_p in zip(forecasts.models.items(), set_p_values, strict=True):
+    for (name, scored), set_p in zip(models.items(), set_p_values, strict=True):
         verdict = comparison.diebold_mariano(losses[name], losses[BENCHMARK])
         rows.append(
-            {"model": name}
-            | _var_scores(forecasts.realized, forecast, forecasts.models[BENCHMARK])
+            {"model": name, "mean_gain": gain(pinball_losses(scored), pinball_losses(benchmark)).mean()}
             | {"dm_statistic": verdict.statistic, "dm_p": verdict.p_value, "confidence_set_p": set_p}
             | {"in_confidence_set": None if np.isnan(set_p) else set_p >= 1 - comparison.SET_CONFIDENCE}
-            | _es_scores(forecasts.realized, forecast, forecasts.models[BENCHMARK])
+            | _es_scores(scored, benchmark)
         )
     return table_of_rows(sorted(rows, key=lambda row: -row["mean_gain"]), key="model", undefined=UNDEFINED)
 
 
-def _var_scores(realized: Floats, forecast: Forecast, benchmark: Forecast) -> dict[str, Any]:
-    losses = pinball_losses(realized, forecast)
-    gains = gain(losses, pinball_losses(realized, benchmark))
-    rates = [hits(realized, forecast.var[name][:-1]).mean() for name in VAR_LEVELS]
-    return {"mean_gain": gains.mean()} | {
-        name.replace("var", score): value
-        for score, values in {"gain": gains, "pinball": losses.mean(axis=1), "hit_rate": rates}.items()
-        for name, value in zip(VAR_LEVELS, values, strict=True)
-    }
+def level_scores(models: Mapping[str, Scored]) -> Table:
+    """One row per model and VaR."""
+    rows = [
+        {"model": name, "measure": var.name, "gain": gain(losses, benchmark)}
+        | {"pinball": losses.mean(), "hit_rate": scored.hits(var).mean()}
+        for name, scored in models.items()
+        for var, losses, benchmark in zip(VARS, pinball_losses(scored), pinball_losses(models[BENCHMARK]), strict=True)
+    ]
+    return table_of_rows(rows, key=("model", "measure"))
 
 
-def _es_scores(realized: Floats, forecast: Forecast, benchmark: Forecast) -> dict[str, Any]:
-    own, other = (fz0(realized, each.var["var_975"][:-1], each.es_975[:-1], ES_LEVEL) for each in (forecast, benchmark))
+def _es_scores(scored: Scored, benchmark: Scored) -> dict[str, Any]:
+    own, other = (fz0(each.realized, each[VAR_UNDER_ES], each[MAIN_ES], MAIN_ES.level) for each in (scored, benchmark))
     verdict = comparison.diebold_mariano(own, other)
     return {"fz0": own.mean(), "fz0_dm_statistic": verdict.statistic, "fz0_dm_p": verdict.p_value}
 
 
-def loss_probabilities(forecasts: Forecasts) -> dict[str, Floats]:
-    """Every forecast of the chance of a large loss, on the scored days."""
-    chances = {name: forecast.p_loss[:-1] for name, forecast in forecasts.models.items()}
-    return chances if forecasts.logistic_p_loss is None else chances | {"logistic": forecasts.logistic_p_loss[:-1]}
-
-
-def brier_skill(forecasts: Forecasts, happened: Flags) -> Table:
+def brier_skill(chances: Scored, loss_threshold: float) -> Table:
     """Against the trailing base rate, which a forecaster would have known; the sample's own rate is hindsight."""
-    losses = {name: brier(happened, chance) for name, chance in loss_probabilities(forecasts).items()}
-    benchmark = brier(happened, forecasts.base_rate[:-1])
+    losses = {name: brier(chances.realized < loss_threshold, chance) for name, chance in chances.numbers.items()}
+    benchmark = losses.pop("base_rate")
     verdicts = [comparison.diebold_mariano(each, benchmark) for each in losses.values()]
     columns = {
         "model": list(losses),

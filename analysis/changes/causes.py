@@ -7,10 +7,10 @@ import numpy as np
 from msgspec import Struct
 
 from riskbrief.analysis.changes.stages import Stage, stage_of, stages, stages_across_series
+from riskbrief.analysis.fits import Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Previous
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.models.protocol import Period
 from riskbrief.analysis.settings import StudySettings
 from riskbrief.analysis.tables import rounded
 from riskbrief.analysis.tomorrow import headline_numbers

@@ -10,16 +10,17 @@ from msgspec import Struct
 
 from riskbrief.analysis.changes.causes import Move, moves
 from riskbrief.analysis.changes.cells import SMALL, TableChange, table_changes
-from riskbrief.analysis.changes.data import DataChange, by_date, data_change
+from riskbrief.analysis.changes.data import DataChange, data_change
 from riskbrief.analysis.changes.flips import Flip, flips
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Inputs, Previous
+from riskbrief.analysis.measures import HEADLINE_NUMBERS
 from riskbrief.analysis.results import Chapter, Results, all_findings
-from riskbrief.analysis.tomorrow import HEADLINE_NUMBERS
+from riskbrief.analysis.same_asset import same_asset
 
 SCHEMA_VERSION = 1
 
-# It describes an edition's neighbour on the store, not the edition.
+# It describes the edition before, not this one.
 LEFT_OUT = "since"
 _DESCRIPTION = ("series", "source", "implied_source", "panel_source", "calendar", "stale_days", "backfilled")
 
@@ -108,16 +109,12 @@ def _heading(side: Side) -> Heading:
     return Heading(side.name, results.series, first, results.date, results.target_date, results.source.kind == "demo")
 
 
-def is_same_asset(old: Inputs, new: Inputs) -> bool:
-    """The series has the same name, or the same close on most of the days that both have."""
-    before, after = by_date(old.prices), by_date(new.prices)
-    return old.series == new.series or 2 * len(before.items() & after.items()) > len(before.keys() & after.keys())
-
-
 def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
     before, after = as_compared(old.inputs, old.chapters), as_compared(new.inputs, new.chapters)
-    same_asset = is_same_asset(old.inputs, new.inputs)
-    flipped = flips(before.findings, after.findings)
+    one_asset = same_asset(old.inputs, new.inputs)
+    if one_asset is None:  # a build keeps one asset under one name, so the name decides
+        one_asset = old.inputs.series == new.inputs.series
+    flipped = flips(before.findings, after.findings, same_code=before.code == after.code)
     closes, implied = data_change(before.prices, after.prices), data_change(before.implied, after.implied)
     settings = _entries(_description(old.results), _description(new.results))
     tables = list(table_changes(old.chapters, new.chapters))
@@ -126,9 +123,9 @@ def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
         old=_heading(old),
         new=_heading(new),
         differ=any([flipped, closes, implied, settings, *tables]),
-        same_asset=same_asset,
+        same_asset=one_asset,
         flips=flipped,
-        headline=moves(before, after, fitter, same_asset=same_asset),
+        headline=moves(before, after, fitter, same_asset=one_asset),
         closes=closes,
         implied=implied,
         settings=settings,

@@ -7,10 +7,8 @@ from msgspec import Struct
 # Any other finding follows these, in the report's order.
 GRAVEST = (
     "summary.traffic_light",
-    "exceptions.zone",
     "summary.limit",
     "exceptions.monitor",
-    "issued.zone",
     "summary.attention",
     "summary.level",
     "summary.last_day",
@@ -29,8 +27,9 @@ GRAVEST = (
 )
 # These describe one day, so they flip in the ordinary course of things.
 ROUTINE = ("summary.implied_volatility", "study.last_day", "issued.record", "summary.direction")
-# Page one repeats a chapter's finding; a flip of both is told once.
-ECHOES = {"summary.traffic_light": "exceptions.zone"}
+REPEATED = "exceptions.zone"  # page one has it as its traffic light
+# Codes that editions of release 0.1 hold, with today's code for the same conclusion.
+FORMER_CODES = dict.fromkeys(["beyond the 97.5% VaR", "beyond the 95% VaR"], "beyond a lower VaR")
 
 
 class Flip(Struct, frozen=True):
@@ -46,7 +45,8 @@ def _gravity(flip: Flip) -> tuple[bool, bool, int]:
     return flip.old is None or flip.new is None, flip.finding in ROUTINE, rank
 
 
-def flips(old: Mapping[str, str], new: Mapping[str, str]) -> list[Flip]:
-    found = [Flip(name, old.get(name), new.get(name)) for name in {**new, **old} if old.get(name) != new.get(name)]
-    echoes = [Flip(ECHOES[flip.finding], flip.old, flip.new) for flip in found if flip.finding in ECHOES]
-    return sorted((flip for flip in found if flip not in echoes), key=_gravity)
+def flips(old: Mapping[str, str], new: Mapping[str, str], *, same_code: bool = True) -> list[Flip]:
+    """Between editions built by different code, a finding that only one of them has is no flip."""
+    old, new = ({name: FORMER_CODES.get(code, code) for name, code in each.items()} for each in (old, new))
+    names = [name for name in new | old if name != REPEATED and (same_code or (name in old and name in new))]
+    return sorted((Flip(n, old.get(n), new.get(n)) for n in names if old.get(n) != new.get(n)), key=_gravity)

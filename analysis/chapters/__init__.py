@@ -1,10 +1,5 @@
-"""The chapters, in the report's order. Each name is a module here with `compute(context) -> Chapter`.
+"""One module for each chapter, with `compute(context) -> Chapter`. `analysis.layouts` lists them."""
 
-The same name finds its charts, `report/figures/NAME.py`, and its words, `templates/NAME.md.j2`.
-"""
+from riskbrief.analysis.layouts import LAYOUTS
 
-PAGE_ONE = ("summary", "since", "recent_days")
-BODY = ("returns", "exceptions", "issued", "league", "calibration", "worst_days", "study", "network")
-APPENDICES = ("parameters", "data_checks", "method")
-
-CHAPTERS = PAGE_ONE + BODY + APPENDICES
+PAGE_ONE, APPENDICES, CHAPTERS = LAYOUTS["series"].page_one, LAYOUTS["series"].appendices, LAYOUTS["series"].chapters

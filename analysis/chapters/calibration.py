@@ -1,14 +1,16 @@
 """Whether the chance of a large loss means what it says, and whether it is worth acting on."""
 
 from dataclasses import asdict
+from typing import Literal, TypedDict
 
 import numpy as np
 
 from riskbrief.analysis.arrays import Flags, Floats
 from riskbrief.analysis.backtests.battery import too_short
-from riskbrief.analysis.backtests.comparison import diebold_mariano, in_words
-from riskbrief.analysis.backtests.reliability import Reliability, alarm_costs, daily_alarm_costs
-from riskbrief.analysis.backtests.standings import NOT_COMPARED, loss_probabilities
+from riskbrief.analysis.backtests.comparison import Contest, contest, diebold_mariano
+from riskbrief.analysis.backtests.reliability import Reliability, alarm_costs
+from riskbrief.analysis.backtests.scores import alarm_cost, break_even
+from riskbrief.analysis.backtests.standings import NOT_COMPARED
 from riskbrief.analysis.backtests.verdict import rejected
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.results import Chapter, Table
@@ -20,31 +22,35 @@ COST_RATIOS = np.geomspace(1, 100, 81)
 BAND_POINTS = 60
 
 
+class Findings(TypedDict):
+    calibration: Literal["rejected", "not rejected"]
+    alarms_against_base_rate: Contest | Literal["the same alarms"]
+
+
 def compute(context: Context) -> Chapter:
-    forecasts = context.forecasts
-    happened = forecasts.realized < context.study.loss_threshold
+    chances, ratio = context.forecasts.chances.numbers, context.study.cost_ratio
+    happened = context.forecasts.chances.realized < context.study.loss_threshold
     if missing := what_is_missing(happened):
         return Chapter(missing=missing)
-
-    chances = loss_probabilities(forecasts) | {"base_rate": forecasts.base_rate[:-1]}
     fits = {name: Reliability(happened, chance) for name, chance in chances.items()}
     p_value, band = consistency(fits["headline"], context.study.seed)
     costs = {name: alarm_costs(happened, chance, COST_RATIOS) for name, chance in chances.items()}
-    own, plain = (daily_alarm_costs(happened, chances[n], context.study.cost_ratio) for n in ("headline", "base_rate"))
+    own, plain = (alarm_cost(happened, chances[name] > break_even(ratio), ratio) for name in ("headline", "base_rate"))
     verdict = diebold_mariano(own, plain)
-    alarms = "the same alarms" if np.array_equal(own, plain) else in_words(verdict.statistic, verdict.p_value)
     return chapter(
-        findings={
-            "calibration": "rejected" if rejected(p_value) else "not rejected",
-            "alarms_against_base_rate": alarms,
-        },
+        findings=Findings(
+            calibration="rejected" if rejected(p_value) else "not rejected",
+            alarms_against_base_rate=(
+                "the same alarms" if np.array_equal(own, plain) else contest(verdict.statistic, verdict.p_value)
+            ),
+        ),
         values={
             "scored_days": len(happened),
             "large_losses": happened.sum(),
             "observed_rate": happened.mean(),
             "mean_forecast": chances["headline"].mean(),
             "calibration_p": p_value,
-            "alarm_threshold": 1 / (1 + context.study.cost_ratio),
+            "alarm_threshold": break_even(ratio),
             "headline_cost_per_100_days": 100 * own.mean(),
             "base_rate_cost_per_100_days": 100 * plain.mean(),
             "cost_p": verdict.p_value,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from riskbrief.analysis.context import Context
+from riskbrief.analysis.fits import FIT_DAYS
 from riskbrief.analysis.models.headline import HORIZON
-from riskbrief.analysis.models.protocol import FIT_DAYS
 from riskbrief.analysis.results import Chapter
 from riskbrief.analysis.tables import chapter, table
 from riskbrief.analysis.walk_forward import model_named
@@ -14,7 +14,7 @@ DESIGNED_BEFORE = 2016
 
 
 def compute(context: Context) -> Chapter:
-    scored = context.forecasts.target_dates[:-1]
+    scored = context.forecasts.scored["headline"].dates
     names = list(context.forecasts.models)
     models = {"model": names, "description": [model_named(name).DESCRIPTION for name in names]}
     return chapter(

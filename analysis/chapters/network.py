@@ -1,13 +1,14 @@
 """The two networks: their scores, tomorrow's three unknowns, what they answer, and the published claims."""
 
-from typing import Any, cast
+from typing import Any, Literal, TypedDict, cast
 
 import numpy as np
 
 from riskbrief.analysis.arrays import Arrays, Floats
-from riskbrief.analysis.backtests.comparison import in_words
+from riskbrief.analysis.backtests.comparison import Contest, contest
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.forecast import Forecasts
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.network import claims, unknowns
 from riskbrief.analysis.network.curves import LEVELS, Curves, position
 from riskbrief.analysis.network.ensemble import DESIGNS, trained
@@ -27,6 +28,18 @@ _NO_LOSS = "the fixed quantile had no loss to improve on"
 _UNTESTED = "there are too few scored days, or the losses never differ"
 
 
+class Findings(TypedDict, total=False):
+    inputs: Literal["inside", "outside"]
+    series_contest: Contest
+    panel_contest: Contest
+    cluster_net_levels: claims.Holds
+    cluster_net_shaky: claims.Holds
+    cluster_net_horizon: claims.Holds
+    quantile_net_levels: claims.Holds
+    quantile_net_shaky: claims.Holds
+    quantile_net_horizon: claims.Holds
+
+
 def compute(context: Context) -> Chapter:
     market, forecasts, seed = context.market, context.forecasts, context.study.seed
     window = forecasts.models["quantile_net"].periods[-1].fit_window
@@ -41,29 +54,39 @@ def compute(context: Context) -> Chapter:
     measured = {name: claims.measure(networks, study.probes.rows) for name, networks in study.networks.items()}
     tests = {name: sample.compare("quantile_net", RIVALS[name]) for name, sample in samples.items()}
     ranges = unknowns.input_ranges(training[0].rows, today)
-    var_99 = [model.var["var_99"][-1] for model in forecasts.models.values()]
+    var_99 = [model.latest[MAIN_VAR.name] for model in forecasts.models.values()]
+    cluster, quantile = measured["cluster_net"].verdicts, measured["quantile_net"].verdicts
+    findings = Findings(
+        inputs="inside" if ranges["inside"].all() else "outside",
+        series_contest=contest(tests["series"].statistic, tests["series"].p_value),
+        cluster_net_levels=cluster["levels"],
+        cluster_net_shaky=cluster["shaky"],
+        cluster_net_horizon=cluster["horizon"],
+        quantile_net_levels=quantile["levels"],
+        quantile_net_shaky=quantile["shaky"],
+        quantile_net_horizon=quantile["horizon"],
+    )
+    if split:
+        findings["panel_contest"] = contest(tests["panel"].statistic, tests["panel"].p_value)
     return chapter(
-        findings={
-            "inputs": "inside" if ranges["inside"].all() else "outside",
-            **{f"{name}_contest": in_words(test.statistic, test.p_value) for name, test in tests.items()},
-            **{f"{row['model']}_{row['claim']}": row["verdict"] for row in _claim_rows(measured)},
-        },
+        findings=findings,
         values={
             "seeds": unknowns.COMPARED_SEEDS,
             "lowest_model_var_99": min(var_99),
             "highest_model_var_99": max(var_99),
             "training_rows": len(training[0]),
             "probes": len(study.probes),
-            **{f"{name}_claims_held": each.held for name, each in measured.items()},
+            "cluster_net_claims_held": measured["cluster_net"].held,
+            "quantile_net_claims_held": measured["quantile_net"].held,
             "holds_from": claims.HOLDS_FROM,
             "mostly_from": claims.MOSTLY_FROM,
-            **{f"{name}_p_value": test.p_value for name, test in tests.items()},
-            **(_panel_values(split) if split else {}),
+            "series_p_value": tests["series"].p_value,
+            **(_panel_values(split) | {"panel_p_value": tests["panel"].p_value} if split else {}),
         },
-        undefined={f"{name}_p_value": _UNTESTED for name in RIVALS},
+        undefined=dict.fromkeys(["series_p_value", "panel_p_value"], _UNTESTED),
         tables={
             "network_scores": _scores(samples),
-            **({"network_fan": _fan(forecasts)} if len(forecasts.realized) >= FEWEST_FAN_DAYS else {}),
+            **({"network_fan": _fan(forecasts)} if len(forecasts.chances) >= FEWEST_FAN_DAYS else {}),
             "network_risks": _risks(context, training[0], today),
             "network_inputs": table(ranges, key="input"),
             "network_clusters": _clusters(study.one_day["cluster_net"].fits[0]),
@@ -101,9 +124,9 @@ def _bands(curves: Floats) -> dict[str, Floats]:
 def _fan(forecasts: Forecasts) -> Table:
     columns = {
         "target_date": forecasts.target_dates,
-        "realized": np.append(forecasts.realized, np.nan),
+        "realized": np.append(forecasts.chances.realized, np.nan),
         **_bands(forecasts.models["quantile_net"].quantiles(LEVELS)),
-        "cluster_net_quantile_1": -forecasts.models["cluster_net"].var["var_99"],
+        "cluster_net_quantile_1": -forecasts.models["cluster_net"].numbers[MAIN_VAR.name],
     }
     latest = {name: column[-FAN_DAYS:] for name, column in columns.items()}
     return table(latest, key="target_date", undefined={"realized": "the day has not happened yet"})
@@ -152,7 +175,7 @@ def _curves(study: Study, measured: dict[str, claims.Claims], today: Rows, publi
 
 def _claim_rows(measured: dict[str, claims.Claims]) -> list[dict[str, Any]]:
     return [
-        {"model": name, "claim": claim, "share": share, "verdict": claims.verdict(share)}
+        {"model": name, "claim": claim, "share": share, "verdict": each.verdicts[claim]}
         for name, each in measured.items()
         for claim, share in each.shares.items()
     ]

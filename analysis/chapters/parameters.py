@@ -1,6 +1,6 @@
 """The fitted parameters over time, and every fit that failed."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -10,6 +10,11 @@ from riskbrief.analysis.tables import chapter, table
 
 # From here on, a shock takes years to halve.
 LASTING_PERSISTENCE = 0.999
+
+
+class Findings(TypedDict):
+    fits: Literal["some failed", "none failed"]
+    headline_fit: Literal["failed", "fitted"]
 
 
 class Failure(NamedTuple):
@@ -22,9 +27,11 @@ def compute(context: Context) -> Chapter:
     models, failures = context.forecasts.models, failed_fits(context)
     latest = models["gjr_t"].fits[-1].parameters
     lasting = latest["persistence"] >= LASTING_PERSISTENCE
-    behind_today = "failed" if models["headline"].fits[-1].failure else "fitted"
     return chapter(
-        findings={"fits": "some failed" if failures else "none failed", "headline_fit": behind_today},
+        findings=Findings(
+            fits="some failed" if failures else "none failed",
+            headline_fit="failed" if models["headline"].fits[-1].failure else "fitted",
+        ),
         values={
             "failed_fits": len(failures),
             "refits": len(models["gjr_t"].periods),

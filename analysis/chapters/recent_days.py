@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from riskbrief.analysis.backtests.scores import hits
 from riskbrief.analysis.backtests.traffic_light import RECENT_DAYS
 from riskbrief.analysis.context import Context
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.scored import hits
 from riskbrief.analysis.tables import chapter, table
 
-UNDEFINED = {"realized": "the day is still to come", "var_99": "too little history for a forecast of that day"}
+UNDEFINED = {"realized": "the day is still to come", MAIN_VAR.name: "too little history for a forecast of that day"}
 
 
 def compute(context: Context) -> Chapter:
-    market, forecasts = context.market, context.forecasts
-    var = np.concatenate([np.full(forecasts.first + 1, np.nan), forecasts.models["headline"].var["var_99"]])
-    realized = np.append(market.returns, np.nan)
+    dates, forecasts = context.market.dates[-RECENT_DAYS:], context.forecasts
+    realized = np.append(context.market.returns[-RECENT_DAYS:], np.nan)
+    var = np.append(context.record.on(dates)[MAIN_VAR.name], forecasts.models["headline"].latest[MAIN_VAR.name])
     columns = {
-        "date": np.append(market.dates, forecasts.target_dates[-1]),
+        "date": np.append(dates, forecasts.target_dates[-1]),
         "realized": realized,
-        "var_99": var,
+        MAIN_VAR.name: var,
         "exception": hits(realized, var),
     }
-    recent = {name: column[-RECENT_DAYS - 1 :] for name, column in columns.items()}
-    return chapter(tables={"recent_days": table(recent, key="date", undefined=UNDEFINED, export=False)})
+    return chapter(tables={"recent_days": table(columns, key="date", undefined=UNDEFINED, export=False)})

@@ -1,9 +1,12 @@
 """The returns themselves: are their tails fatter than a normal curve's, and do large moves come together?"""
 
+from typing import Literal, TypedDict
+
 import numpy as np
 from scipy.special import chdtrc, ndtr, ndtri
 
 from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.backtests.verdict import SIGNIFICANCE
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.market import as_dates
@@ -13,15 +16,18 @@ from riskbrief.analysis.tables import chapter, table
 
 LAGS = 60
 TEST_LAGS = 21
-SIGNIFICANCE = 0.05
 FAR = 3  # standard deviations
 BINS = 60
+Tails = Literal["fat", "thin", "not distinguishable from normal"]
+
+
+class Findings(TypedDict):
+    tails: Tails
+    clustering: Literal["present", "not detected"]
 
 
 def compute(context: Context) -> Chapter:
     prices, dates, returns = context.inputs.prices, context.market.dates, context.market.returns
-    if len(returns) <= LAGS:
-        raise InputError(f"too little history: {len(prices.closes)} closes are too few to describe their returns")
     deviation = returns.std(ddof=1)
     if deviation <= ROUNDING_NOISE:
         raise InputError("every daily return is the same, so there is no risk to measure")
@@ -32,7 +38,7 @@ def compute(context: Context) -> Chapter:
     correlations = {"lag": np.arange(1, LAGS + 1), "return": autocorrelation(returns), "absolute_return": of_sizes}
     same_size = "every return has the same size"
     return chapter(
-        findings={"tails": tails(kurtosis, len(returns)), "clustering": "present" if clustered else "not detected"},
+        findings=Findings(tails=tails(kurtosis, len(returns)), clustering="present" if clustered else "not detected"),
         values={
             "returns": len(returns),
             "mean": returns.mean(),
@@ -67,7 +73,7 @@ def excess_kurtosis(returns: Floats) -> float:
     return float(np.mean(squares**2) / np.mean(squares) ** 2 - 3)
 
 
-def tails(kurtosis: float, days: int) -> str:
+def tails(kurtosis: float, days: int) -> Tails:
     """Under a normal curve, excess kurtosis has a standard error near sqrt(24 / days)."""
     reach = ndtri(1 - SIGNIFICANCE / 2) * np.sqrt(24 / days)
     return "fat" if kurtosis > reach else "thin" if kurtosis < -reach else "not distinguishable from normal"

@@ -4,17 +4,16 @@ from riskbrief.analysis.changes.causes import Move, moves
 from riskbrief.analysis.changes.compare import LEFT_OUT, as_compared
 from riskbrief.analysis.changes.data import data_change
 from riskbrief.analysis.changes.flips import ROUTINE, Flip, flips
-from riskbrief.analysis.chapters import CHAPTERS
 from riskbrief.analysis.context import Context
-from riskbrief.analysis.forecast import LAST_DIGIT
+from riskbrief.analysis.layouts import LAYOUTS
+from riskbrief.analysis.measures import LAST_DIGIT, MAIN_VAR
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.settings import ReportSettings
 from riskbrief.analysis.tables import chapter, table
 from riskbrief.analysis.tomorrow import one_day_numbers
 
-# The lead sentence gives the first three, and the zone counts as the summary's traffic light.
-SAID_ABOVE = ("summary.attention", "summary.level", "summary.last_day", "exceptions.zone")
-# A finding that had nothing to go on, or has nothing now, has not changed its mind.
+SAID_ABOVE = ("summary.attention", "summary.level", "summary.last_day")  # by the lead sentence
+# A finding that either edition could not test has not changed.
 NO_VERDICT = {None, "not compared", "not tested"}
 ALWAYS_PRINTED = ("summary", "exceptions")  # page one gives the backtest's state even without its chapter
 
@@ -23,11 +22,12 @@ def compute(context: Context) -> Chapter:
     previous = context.inputs.previous
     if previous is None:
         return Chapter(missing="there is no earlier edition to compare with")
-    wanted = {"summary", *(finding.partition(".")[0] for finding in previous.findings)} - {LEFT_OUT}
-    current = as_compared(context.inputs, {name: context.chapter(name) for name in CHAPTERS if name in wanted})
-    move = moves(previous, current, context.fitter, forecaster=one_day_numbers)["var_99"]
+    others = [name for name in LAYOUTS[context.kind].chapters if name != LEFT_OUT]
+    current = as_compared(context.inputs, {name: context.chapter(name) for name in others})
+    move = moves(previous, current, context.fitter, forecaster=one_day_numbers)[MAIN_VAR.name]
     revised = data_change(previous.prices, current.prices).revised
-    news = [flip for flip in flips(previous.findings, current.findings) if is_news(flip, current.settings.report)]
+    flipped = flips(previous.findings, current.findings, same_code=previous.code == current.code)
+    news = [flip for flip in flipped if is_news(flip, current.settings.report)]
     return chapter(
         values={
             "previous_date": previous.prices.dates[-1],
@@ -35,6 +35,7 @@ def compute(context: Context) -> Chapter:
             "var_99": move.new,
             "change": move.change,
             "window_starts_earlier": current.prices.dates[0] < previous.prices.dates[0],
+            "changed_conclusions": len(flipped),
             "revised_closes": len(revised),
             "last_revised": revised[-1].date if revised else None,
         },

@@ -1,17 +1,17 @@
 """The worst days and the deepest drawdowns, with what each model said the evening before."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 
 from riskbrief.analysis.arrays import Dates, Floats, Ints
 from riskbrief.analysis.backtests.drawdowns import Drawdown, below_peak, deepest
-from riskbrief.analysis.backtests.scores import hits
-from riskbrief.analysis.backtests.traffic_light import STATUS_LEVEL
 from riskbrief.analysis.context import Context
-from riskbrief.analysis.forecast import Forecasts
 from riskbrief.analysis.market import Market, as_dates
+from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR
 from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.scored import Scored, hits
 from riskbrief.analysis.tables import chapter, table, table_of_rows
 from riskbrief.analysis.thinning import outline
 
@@ -21,29 +21,34 @@ NO_FORECAST = "the walk-forward had not started"
 DURING_UNDEFINED = dict.fromkeys(["var_99_at_peak", "exceptions", "expected"], f"{NO_FORECAST} at the peak")
 
 
+class Findings(TypedDict):
+    worst_day: Literal["beyond the VaR", "within the VaR", "before the forecasts", "no loss"]
+
+
 def compute(context: Context) -> Chapter:
-    market, forecasts = context.market, context.forecasts
+    market, record = context.market, context.record
+    common = context.forecasts.scored["headline"].dates
+    models = context.forecasts.scored | {"headline": record.last(len(common))}
     closes, dates = np.array(context.inputs.prices.closes), as_dates(context.inputs.prices.dates)
-    worst, scored = worst_of(market.returns), worst_of(forecasts.realized)
+    worst, scored = worst_days(market, record), worst_of(models["headline"].realized)
     falls, depth = deepest(closes, DRAWDOWNS_SHOWN), below_peak(closes)
     kept = outline(dates, depth, points=1000)
     tables = {
-        "worst_days": worst_days(market, forecasts, worst),
+        "worst_days": worst,
         "below_peak": table({"date": dates[kept], "depth": depth[kept]}, key="date", export=False),
     }
     if len(scored):
-        tables["evening_before"] = evening_before(forecasts, scored)
+        tables["evening_before"] = evening_before(context, models, scored)
     if falls:
-        tables["drawdowns"] = drawdowns(falls, dates, forecasts)
-        tables["drawdown_forecasts"] = drawdown_forecasts(falls, dates, forecasts)
-    exceeded = hits(forecasts.realized, forecasts.models["headline"].var["var_99"][:-1])[scored]
+        tables["drawdowns"] = drawdowns(falls, dates, record)
+        tables["drawdown_forecasts"] = drawdown_forecasts(falls, dates, models | {"headline": record})
     return chapter(
-        findings={"worst_day": worst_day_in_words(tables["worst_days"])},
+        findings=conclusion(worst["exceeded"]),
         values={
-            "first_scored": forecasts.target_dates[0],
-            "worst_days_without_forecast": (worst <= forecasts.first).sum(),
+            "first_scored": record.dates[0],
+            "worst_days_without_forecast": worst["exceeded"].count(None),
             "worst_scored_days": len(scored),
-            "worst_scored_days_exceeded": exceeded.sum(),
+            "worst_scored_days_exceeded": models["headline"].hits()[scored].sum(),
             "below_peak": depth[-1],
             "peak_date": dates[depth == 0][-1],
         },
@@ -57,43 +62,38 @@ def worst_of(returns: Floats) -> Ints:
     return lowest[returns[lowest] < 0]
 
 
-def worst_day_in_words(worst: Table) -> str:
-    if not worst.rows:
-        return "no loss"
-    return {None: "before the forecasts", True: "beyond the VaR", False: "within the VaR"}[worst["exceeded"][0]]
+def conclusion(exceeded: list[bool | None]) -> Findings:
+    if not exceeded or exceeded[0] is None:
+        return Findings(worst_day="before the forecasts" if exceeded else "no loss")
+    return Findings(worst_day="beyond the VaR" if exceeded[0] else "within the VaR")
 
 
-def worst_days(market: Market, forecasts: Forecasts, days: Ints) -> Table:
+def worst_days(market: Market, record: Scored) -> Table:
     """The worst days of the whole window, with the headline's VaR where there was one."""
-    var = np.r_[np.full(forecasts.first + 1, np.nan), forecasts.models["headline"].var["var_99"]][days]
+    days = worst_of(market.returns)
+    var = record.on(market.dates[days])[MAIN_VAR.name]
     columns = {
         "date": market.dates[days],
         "realized": market.returns[days],
-        "var_99": var,
+        MAIN_VAR.name: var,
         "exceeded": np.where(np.isnan(var), np.array(None), hits(market.returns[days], var)),
     }
-    return table(columns, key="date", undefined=dict.fromkeys(["var_99", "exceeded"], NO_FORECAST))
+    return table(columns, key="date", undefined=dict.fromkeys([MAIN_VAR.name, "exceeded"], NO_FORECAST))
 
 
-def evening_before(forecasts: Forecasts, days: Ints) -> Table:
+def evening_before(context: Context, models: Mapping[str, Scored], days: Ints) -> Table:
     """The worst scored days, with every model's forecast."""
     rows = [
-        {
-            "date": forecasts.target_dates[day],
-            "model": name,
-            "realized": forecasts.realized[day],
-            "var_99": forecast.var["var_99"][day],
-            "es_975": forecast.es_975[day],
-            "p_loss": forecast.p_loss[day],
-            "exceeded": hits(forecasts.realized[day], forecast.var["var_99"][day]),
-        }
+        {"date": scored.dates[day], "model": name, "realized": scored.realized[day]}
+        | {each.name: scored[each][day] for each in (MAIN_VAR, MAIN_ES)}
+        | {"p_loss": context.forecasts.chances.numbers[name][day], "exceeded": scored.hits()[day]}
         for day in days
-        for name, forecast in forecasts.models.items()
+        for name, scored in models.items()
     ]
     return table_of_rows(rows, key=("date", "model"))
 
 
-def drawdowns(falls: list[Drawdown], dates: Dates, forecasts: Forecasts) -> Table:
+def drawdowns(falls: list[Drawdown], dates: Dates, record: Scored) -> Table:
     rows = [
         {
             "peak": dates[fall.peak],
@@ -102,26 +102,28 @@ def drawdowns(falls: list[Drawdown], dates: Dates, forecasts: Forecasts) -> Tabl
             "depth": fall.depth,
             "days_down": fall.trough - fall.peak,
         }
-        | during(fall, forecasts, "headline")
+        | during(fall, dates, record)
         for fall in falls
     ]
     return table_of_rows(rows, key="peak", undefined=DURING_UNDEFINED | {"recovery": "the peak is not yet regained"})
 
 
-def drawdown_forecasts(falls: list[Drawdown], dates: Dates, forecasts: Forecasts) -> Table:
+def drawdown_forecasts(falls: list[Drawdown], dates: Dates, models: Mapping[str, Scored]) -> Table:
     rows = [
-        {"peak": dates[fall.peak], "model": name} | during(fall, forecasts, name)
+        {"peak": dates[fall.peak], "model": name} | during(fall, dates, scored)
         for fall in falls
-        for name in forecasts.models
+        for name, scored in models.items()
     ]
     return table_of_rows(rows, key=("peak", "model"), undefined=DURING_UNDEFINED)
 
 
-def during(fall: Drawdown, forecasts: Forecasts, model: str) -> dict[str, Any]:
-    """A model's 99% VaR on the evening of the peak, and its exceptions on the way down."""
-    start, stop = fall.peak - 1 - forecasts.first, fall.trough - 1 - forecasts.first  # close i ends return i - 1
-    if start < 0:
+def during(fall: Drawdown, dates: Dates, scored: Scored) -> dict[str, Any]:
+    """A model's main VaR on the evening of the peak, and its exceptions on the way down."""
+    if dates[fall.peak + 1] not in scored.dates:
         return dict.fromkeys(DURING_UNDEFINED)
-    var = forecasts.models[model].var["var_99"][start:stop]
-    exceptions = hits(forecasts.realized[start:stop], var).sum()
-    return {"var_99_at_peak": var[0], "exceptions": exceptions, "expected": len(var) * STATUS_LEVEL}
+    down = scored.rows((scored.dates > dates[fall.peak]) & (scored.dates <= dates[fall.trough]))
+    return {
+        "var_99_at_peak": down[MAIN_VAR][0],
+        "exceptions": down.hits().sum(),
+        "expected": len(down) * MAIN_VAR.level,
+    }

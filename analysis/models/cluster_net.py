@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from riskbrief.analysis.fits import Fitted, Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.models.protocol import Refit
 from riskbrief.analysis.network import recipe
 from riskbrief.analysis.network.walk import forecast_with
 

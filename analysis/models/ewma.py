@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from riskbrief.analysis.fits import Fitted, Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.models.protocol import Refit
 from riskbrief.analysis.volatility.distributions import Normal, Scaled
-from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, smoothed
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, RISKMETRICS_DECAY, smoothed
 
 LABEL = "EWMA"
 DESCRIPTION = (
@@ -16,7 +17,6 @@ DESCRIPTION = (
     "RiskMetrics. Nothing is fitted."
 )
 REFIT: Refit = "month"
-DECAY = 0.94
 
 
 def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fitter) -> list[Fitted]:
@@ -24,5 +24,5 @@ def forecast(market: Market, periods: Sequence[Period], *, seed: int, fitter: Fi
 
 
 def distribution(market: Market, period: Period) -> Scaled:
-    variance = smoothed(market.returns[period.fit_window.start : period.stop] ** 2, DECAY)
+    variance = smoothed(market.returns[period.fit_window.start : period.stop] ** 2, RISKMETRICS_DECAY)
     return Scaled(Normal(), np.maximum(np.sqrt(variance[period.start - period.stop :]), LEAST_VOLATILITY))

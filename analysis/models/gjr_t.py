@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from riskbrief.analysis.fits import Fitted, Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.models.garch_t import with_t_errors
-from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.models.protocol import Refit
 from riskbrief.analysis.volatility.garch import filtered
 
 LABEL = "GJR-t"

@@ -10,10 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.fits import FIT_DAYS, Distribution, Fitted, Period, loss_of
 from riskbrief.analysis.fitter import Fitter
-from riskbrief.analysis.forecast import ES_LEVEL, VAR_LEVELS
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.models.protocol import FIT_DAYS, Distribution, Fitted, Period, Refit
+from riskbrief.analysis.measures import LONGER, MAIN_ES
+from riskbrief.analysis.models.protocol import Refit
 from riskbrief.analysis.volatility.blend import from_closes, running_means, with_implied
 from riskbrief.analysis.volatility.distributions import Either, Empirical, Scaled, Shape, StudentT
 from riskbrief.analysis.volatility.garch import Filtered, filtered
@@ -86,8 +87,8 @@ def _fitted(market: Market, period: Period, run: Filtered) -> Fitted:
     return Fitted(distribution, parameters, run.garch.failure)
 
 
-def ten_day(market: Market, period: Period, *, seed: int, fitter: Fitter) -> tuple[float, float]:
-    """VaR at 99% and ES at 97.5% of the log return over the ten days after the period's last close.
+def ten_day(market: Market, period: Period, *, seed: int, fitter: Fitter) -> dict[str, float]:
+    """The longer measures, by name: of the log return over the ten days after the period's last close.
 
     The paths follow the closes-only model. Implied volatility is not simulated: it stretches every path by as much
     as it stretches tomorrow's ES.
@@ -95,9 +96,9 @@ def ten_day(market: Market, period: Period, *, seed: int, fitter: Fitter) -> tup
     (run,) = filtered(market, [period], fitter, asymmetric=True)
     tomorrow = _fitted(market, period, run)
     closes_only = _fitted(market.closes_only, period, run)
-    stretch = tomorrow.distribution.tail_mean(ES_LEVEL)[-1] / closes_only.distribution.tail_mean(ES_LEVEL)[-1]
+    stretch = loss_of(tomorrow.distribution, MAIN_ES)[-1] / loss_of(closes_only.distribution, MAIN_ES)[-1]
 
     means = [mean[-1] for mean in running_means(market.returns[period.fit_window.start : period.stop])]
     shocks = closes_only.parameters["width"] * t_shocks(CLOSES_TAIL.shape.nu, HORIZON, seed)
-    totals = Empirical(np.sort(stretch * total_returns(run.garch, run.ahead[-1], means, shocks)))
-    return -float(totals.quantiles(np.array([VAR_LEVELS["var_99"]]))[0]), -float(totals.tail_mean(ES_LEVEL))
+    totals = Scaled(Empirical(np.sort(stretch * total_returns(run.garch, run.ahead[-1], means, shocks))), np.ones(1))
+    return {each.name: float(loss_of(totals, each)[0]) for each in LONGER}

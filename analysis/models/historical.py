@@ -7,10 +7,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.fits import Fitted, Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.models import ewma
-from riskbrief.analysis.models.protocol import Fitted, Period, Refit
+from riskbrief.analysis.models.protocol import Refit
 from riskbrief.analysis.volatility.distributions import Either, Empirical
 
 LABEL = "Historical"

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from riskbrief.analysis.arrays import Arrays, Floats
+from riskbrief.analysis.fits import Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.models.protocol import Period, Refit
+from riskbrief.analysis.models.protocol import Refit
 from riskbrief.analysis.study.logistic import (
     COLLINEAR,
     NO_CONVERGENCE,

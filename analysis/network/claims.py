@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from riskbrief.analysis.network.curves import crosses, position
 from riskbrief.analysis.network.ensemble import Ensemble
 from riskbrief.analysis.network.rows import Rows
 
+Holds = Literal["holds", "mostly holds", "does not hold"]
 HOLDS_FROM, MOSTLY_FROM = 0.95, 0.75
 
 
@@ -20,11 +22,15 @@ class Claims:
     shaky: Floats
 
     @property
+    def verdicts(self) -> dict[str, Holds]:
+        return {claim: verdict(share) for claim, share in self.shares.items()}
+
+    @property
     def held(self) -> int:
         return sum(share >= HOLDS_FROM for share in self.shares.values())
 
 
-def verdict(share: float) -> str:
+def verdict(share: float) -> Holds:
     return "holds" if share >= HOLDS_FROM else "mostly holds" if share >= MOSTLY_FROM else "does not hold"
 
 

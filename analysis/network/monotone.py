@@ -13,8 +13,8 @@ import numpy as np
 from scipy.special import expit, stdtrit
 
 from riskbrief.analysis.arrays import Arrays, Flags, Floats
+from riskbrief.analysis.fits import FIT_DAYS
 from riskbrief.analysis.fitter import Job
-from riskbrief.analysis.models.protocol import FIT_DAYS
 from riskbrief.analysis.network import perceptron
 from riskbrief.analysis.network.curves import LEVELS, MEDIAN, Curves, interpolate, position
 from riskbrief.analysis.network.rows import LAGS, PARTS, Examples, Rows

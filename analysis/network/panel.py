@@ -9,9 +9,8 @@ from riskbrief.analysis.arrays import Dates, Floats
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.inputs import Panel
 from riskbrief.analysis.market import as_dates
-from riskbrief.analysis.models import ewma
 from riskbrief.analysis.network.rows import LAGS, Examples, examples_of, pooled
-from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean
+from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, RISKMETRICS_DECAY, decayed_mean
 
 FEWEST_TRAINING_ROWS, FEWEST_UNSEEN_ROWS = 1000, 100
 # Past these, rows are drawn at random, so that a wide panel costs little more than a narrow one.
@@ -81,7 +80,9 @@ def _unseen(returns: Floats, cut: int, share: float) -> list[Examples]:
 
 
 def _ewma(returns: Floats, by_asset: list[Examples]) -> Floats:
-    variances = [decayed_mean(asset**2, ewma.DECAY)[each.days] for asset, each in zip(returns, by_asset, strict=True)]
+    variances = [
+        decayed_mean(asset**2, RISKMETRICS_DECAY)[each.days] for asset, each in zip(returns, by_asset, strict=True)
+    ]
     return np.maximum(np.sqrt(np.concatenate(variances)), LEAST_VOLATILITY)
 
 

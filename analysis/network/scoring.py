@@ -7,15 +7,16 @@ import numpy as np
 
 from riskbrief.analysis.arrays import Floats, Ints
 from riskbrief.analysis.backtests.comparison import diebold_mariano
-from riskbrief.analysis.backtests.scores import gain, hits, pinball
+from riskbrief.analysis.backtests.scores import gain, pinball
 from riskbrief.analysis.backtests.verdict import Verdict
 from riskbrief.analysis.forecast import Forecasts
 from riskbrief.analysis.network.curves import LEVELS, Curves, crosses, position
 from riskbrief.analysis.network.ensemble import DESIGNS, Ensemble
 from riskbrief.analysis.network.monotone import starting_curve, targets_of
 from riskbrief.analysis.network.panel import Split
+from riskbrief.analysis.scored import hits
 
-SCORED_LEVELS = {"1": 0.01, "5": 0.05}
+SCORED_LEVELS = {0.01: ("skill_1", "hit_rate_1"), 0.05: ("skill_5", "hit_rate_5")}  # with their columns
 
 
 @dataclass(frozen=True)
@@ -32,16 +33,16 @@ class Sample:
 
     def scores(self, model: str) -> dict[str, Any]:
         curves, row = self.forecasts[model], {}
-        for name, level in SCORED_LEVELS.items():
-            row[f"skill_{name}"] = float(gain(self._losses(curves, level), self._losses(self.fixed, level)))
-            row[f"hit_rate_{name}"] = hits(self.outcomes, -curves[:, position(level)]).mean()
+        for level, (skill, hit_rate) in SCORED_LEVELS.items():
+            row[skill] = float(gain(self._losses(curves, level), self._losses(self.fixed, level)))
+            row[hit_rate] = hits(self.outcomes, -curves[:, position(level)]).mean()
         return {"model": model, "rows": len(self.outcomes), **row, "crossing_share": crosses(curves).mean()}
 
     def compare(self, model: str, rival: str) -> Verdict:
         """Diebold-Mariano on each day's total loss, because one day's assets are far from independent."""
         day = np.unique(self.days, return_inverse=True)[1]
         ours, theirs = (
-            np.bincount(day, sum(self._losses(self.forecasts[name], level) for level in SCORED_LEVELS.values()))
+            np.bincount(day, sum(self._losses(self.forecasts[name], level) for level in SCORED_LEVELS))
             for name in (model, rival)
         )
         return diebold_mariano(np.asarray(ours), np.asarray(theirs))
@@ -51,10 +52,11 @@ def walk_forward_sample(returns: Floats, forecasts: Forecasts) -> Sample:
     periods = forecasts.models["quantile_net"].periods
     fixed = [np.tile(np.quantile(returns[each.fit_window], LEVELS), (each.stop - each.start, 1)) for each in periods]
     raw = {
-        name: np.concatenate([cast(Curves, fit.distribution).raw for fit in forecasts.models[name].fits])[:-1]
+        name: np.concatenate([cast(Curves, fit.distribution).raw for fit in forecasts.models[name].fits])
         for name in DESIGNS
     }
-    return Sample(forecasts.realized, np.arange(len(forecasts.realized)), np.concatenate(fixed)[:-1], raw)
+    scored = forecasts.paired(raw | {"fixed": np.concatenate(fixed)})
+    return Sample(scored.realized, np.arange(len(scored)), scored.numbers["fixed"], {n: scored.numbers[n] for n in raw})
 
 
 def panel_sample(split: Split, networks: dict[str, Ensemble]) -> Sample:

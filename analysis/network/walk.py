@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.fits import Fitted, Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.models.protocol import Fitted, Period
 from riskbrief.analysis.network.curves import Curves
 from riskbrief.analysis.network.ensemble import Design, trained
 from riskbrief.analysis.network.rows import Rows, examples_of, rows_of

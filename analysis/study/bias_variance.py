@@ -7,6 +7,7 @@ import numpy as np
 
 from riskbrief.analysis.arrays import Dates, Floats, Ints
 from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.study.findings import Findings
 from riskbrief.analysis.study.logistic import fit_many, probabilities
 from riskbrief.analysis.study.prediction import label_of
 from riskbrief.analysis.study.rows import INPUTS, Rows
@@ -16,7 +17,7 @@ from riskbrief.analysis.tables import chapter, table_of_rows
 SIZES = (1500, 15_000)
 SETS = 100
 DAYS = 500
-TRUTH = {"calm": 0.03, "ordinary": 0.10, "stormy": 0.30, "falling": 0.50}
+TRUTH = {"truth_calm": 0.03, "truth_ordinary": 0.10, "truth_stormy": 0.30, "truth_falling": 0.50}
 GOLDEN_FRACTION = (5**0.5 - 1) / 2
 
 
@@ -25,7 +26,9 @@ def true_probability(inputs: Floats, loss_threshold: float) -> Floats:
     median, high = np.quantile(column["mean_21"], [0.5, 0.9])
     calm, stormy = column["mean_21"] < median, column["mean_21"] >= high
     cases = [calm, stormy & (column["return"] < loss_threshold), stormy]
-    return np.select(cases, [TRUTH["calm"], TRUTH["falling"], TRUTH["stormy"]], TRUTH["ordinary"])
+    return np.select(
+        cases, [TRUTH["truth_calm"], TRUTH["truth_falling"], TRUTH["truth_stormy"]], TRUTH["truth_ordinary"]
+    )
 
 
 def scored_days(dates: Dates) -> Ints:
@@ -75,7 +78,7 @@ def bias_variance(rows: Rows, standardised: Floats, loss_threshold: float, ks: S
     small, large = (simulate(rows.dates, standardised, truth, size=size, ks=ks, seed=seed) for size in SIZES)
     undefined = dict.fromkeys(("bias_squared", "variance", "total"), "fewer than two training sets could be fitted")
     return chapter(
-        findings={"best_in_small_simulation": _lowest(small), "best_in_large_simulation": _lowest(large)},
+        findings=Findings(best_in_small_simulation=_lowest(small), best_in_large_simulation=_lowest(large)),
         values={
             "small_size": SIZES[0],
             "large_size": SIZES[1],
@@ -83,7 +86,7 @@ def bias_variance(rows: Rows, standardised: Floats, loss_threshold: float, ks: S
             "simulated_days": len(scored_days(rows.dates)),
             "failed_simulations": sum(row["failed_fits"] for row in small + large),
             "noise": small[0]["noise"],
-        }
-        | {f"truth_{name}": probability for name, probability in TRUTH.items()},
+            **TRUTH,
+        },
         tables={"07_bias_variance": table_of_rows(small + large, key=("size", "model"), undefined=undefined)},
     )

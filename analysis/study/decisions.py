@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.backtests.scores import alarm_cost, break_even
 from riskbrief.analysis.bootstrap import block_means, percentile_interval
 from riskbrief.analysis.results import Chapter
 from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.study.findings import Findings
 from riskbrief.analysis.study.prediction import RESAMPLES, sign_of
 from riskbrief.analysis.study.split import Split
 from riskbrief.analysis.tables import chapter, table_of_rows
@@ -17,10 +19,6 @@ FRAGILE_RISE = 0.05  # in validation cost, one step from the best threshold
 RARE_SHARE = 0.02  # of days: a rule that differs from never or always on fewer is that rule in effect
 
 Row = dict[str, Any]
-
-
-def break_even(ratio: float) -> float:
-    return 1 / (1 + ratio)
 
 
 def outcome(alarms: Flags, labels: Flags, ratio: float) -> Row:
@@ -33,7 +31,7 @@ def outcome(alarms: Flags, labels: Flags, ratio: float) -> Row:
         "quiet": len(labels) - raised - missed,
         "alarm_share": raised / len(labels),
         "accuracy": 1 - (false_alarms + missed) / len(labels),
-        "cost": round(false_alarms + float(ratio) * missed, 9),  # so that equal costs tie under a fractional ratio
+        "cost": round(float(alarm_cost(labels, alarms, ratio).sum()), 9),  # rounded, so that equal costs tie
     }
 
 
@@ -74,7 +72,7 @@ def confusion(probabilities: Floats, labels: Flags, threshold: float, ratio: flo
         {"rule": rule, "threshold": thresholds[rule]} | outcome(alarms[rule], labels, ratio) for rule in alarms
     ]
     benchmark = min(rows[:2], key=lambda row: row["cost"])
-    costs = {rule: np.where(labels, ratio * ~raised, 1.0 * raised) for rule, raised in alarms.items()}
+    costs = {rule: alarm_cost(labels, raised, ratio) for rule, raised in alarms.items()}
     daily = np.column_stack([costs[benchmark["rule"]] - cost for cost in costs.values()])
     savings = np.round(len(labels) * block_means(daily, replications=RESAMPLES, seed=seed), 6)
     return [
@@ -95,12 +93,12 @@ def decisions(probabilities: Floats, last: float, labels: Flags, split: Split, s
     chosen, key = rules[-1], ("cost_ratio", "threshold")
     at_the_end = dict.fromkeys(("cost_below", "cost_above"), "the best threshold is at the end of the search")
     return chapter(
-        findings={
-            "chosen_threshold": f"{best['threshold']:.2f}",
-            "threshold_choice": "fragile" if is_fragile(best) else "steady",
-            "cost_saving": sign_of(chosen["saving_low"], chosen["saving_high"]),
-            "last_day": "alarm" if last > best["threshold"] else "no alarm",
-        },
+        findings=Findings(
+            chosen_threshold=f"{best['threshold']:.2f}",
+            threshold_choice="fragile" if is_fragile(best) else "steady",
+            cost_saving=sign_of(chosen["saving_low"], chosen["saving_high"]),
+            last_day="alarm" if last > best["threshold"] else "no alarm",
+        ),
         values={
             "chosen_threshold": best["threshold"],
             "median_probability": np.median(probabilities),

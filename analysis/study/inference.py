@@ -6,8 +6,10 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.backtests.verdict import SIGNIFICANCE
 from riskbrief.analysis.bootstrap import CONFIDENCE, block_counts
 from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.study.findings import Findings
 from riskbrief.analysis.study.logistic import Fits, Logistic, fit_many
 from riskbrief.analysis.study.rows import INPUTS
 from riskbrief.analysis.tables import chapter, table
@@ -33,13 +35,13 @@ def inference(fit: Logistic, inputs: Floats, labels: Flags, seed: int) -> Chapte
     else:
         block_se = refits.coefficients[refits.succeeded].std(axis=0, ddof=1)
     columns = _columns(fit.coefficients, fit.standard_errors, block_se)
-    return _report(columns, fitted="converged", failed_refits=failures.total(), reason=reason)
+    return _report(columns, failed_refits=failures.total(), reason=reason)
 
 
 def no_inference(reason: str) -> Chapter:
     """The same names, for a regression that has no fit."""
     unknown = np.full(len(TERMS), np.nan)
-    return _report(_columns(unknown, unknown, unknown), fitted="failed", failed_refits=None, reason=reason)
+    return _report(_columns(unknown, unknown, unknown), failed_refits=None, reason=reason)
 
 
 def _columns(coefficient: Floats, se: Floats, block_se: Floats) -> dict[str, Floats]:
@@ -65,19 +67,19 @@ def _significant(p_values: Floats) -> str:
     if np.isnan(p_values).any():
         return "unknown"
     return (
-        ", ".join(label for label, p in zip(INPUTS.values(), p_values[1:], strict=True) if p < 1 - CONFIDENCE) or "none"
+        ", ".join(label for label, p in zip(INPUTS.values(), p_values[1:], strict=True) if p < SIGNIFICANCE) or "none"
     )
 
 
-def _report(columns: dict[str, Floats], *, fitted: str, failed_refits: int | None, reason: str) -> Chapter:
-    names = {"input": list(TERMS), "label": list(TERMS.values()), "significant": columns["block_p"] < 1 - CONFIDENCE}
+def _report(columns: dict[str, Floats], *, failed_refits: int | None, reason: str) -> Chapter:
+    names = {"input": list(TERMS), "label": list(TERMS.values()), "significant": columns["block_p"] < SIGNIFICANCE}
     undefined = dict.fromkeys(columns, reason or "too large to represent")
     return chapter(
-        findings={
-            "logistic_fit": fitted,
-            "significant_inputs": _significant(columns["block_p"]),
-            "significant_if_days_were_independent": _significant(columns["p"]),
-        },
+        findings=Findings(
+            logistic_fit="failed" if failed_refits is None else "converged",
+            significant_inputs=_significant(columns["block_p"]),
+            significant_if_days_were_independent=_significant(columns["p"]),
+        ),
         values={"refits": REFITS, "failed_refits": failed_refits},
         undefined={"failed_refits": reason},
         tables={"05_inference_coefficients": table(names | columns, key="input", undefined=undefined)},

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from riskbrief.analysis.arrays import Flags, Floats
+from riskbrief.analysis.backtests.scores import brier, gain
 from riskbrief.analysis.bootstrap import block_means, percentile_interval
 from riskbrief.analysis.results import Chapter
+from riskbrief.analysis.study.findings import Findings, Sign
 from riskbrief.analysis.study.logistic import Logistic
 from riskbrief.analysis.study.neighbours import neighbour_probabilities
 from riskbrief.analysis.study.rows import Rows, scale_of
@@ -30,7 +32,7 @@ def label_of(model: str) -> str:
     return {"base_rate": "Base rate", "logistic": "Logistic"}.get(model) or model.replace("knn_", "k = ")
 
 
-def sign_of(low: float, high: float) -> str:
+def sign_of(low: float, high: float) -> Sign:
     """What an interval says about zero."""
     return "above zero" if low > 0 else "below zero" if high < 0 else "not distinguishable from zero"
 
@@ -49,7 +51,7 @@ def predict(rows: Rows, split: Split, fit: Logistic | None, ks: Sequence[int]) -
 
 def squared_errors(predictions: Predictions, labels: Flags, part: slice) -> Floats:
     """One row per day, one column per model."""
-    return np.column_stack([(p[part] - labels[part]) ** 2 for p in predictions.days.values()])
+    return np.column_stack([brier(labels[part], p[part]) for p in predictions.days.values()])
 
 
 def chosen_model(predictions: Predictions, labels: Flags, validation: slice) -> str:
@@ -57,18 +59,18 @@ def chosen_model(predictions: Predictions, labels: Flags, validation: slice) -> 
     return list(predictions.days)[int(squared_errors(predictions, labels, validation).mean(axis=0).argmin())]
 
 
-def skill(brier: Floats) -> Floats:
-    """The share of the base rate's Brier score, which comes first, that each model removes."""
-    return 1 - brier / brier[..., :1]
+def skill(means: Floats) -> Floats:
+    """The share of the base rate's Brier score, which comes first on the last axis, that each model removes."""
+    return gain(means[..., None], means[..., :1, None])
 
 
 def scores(predictions: Predictions, labels: Flags, part: slice, seed: int) -> list[dict[str, Any]]:
     errors = squared_errors(predictions, labels, part)
-    brier = errors.mean(axis=0)
+    means = errors.mean(axis=0)
     low, high = percentile_interval(skill(block_means(errors, replications=RESAMPLES, seed=seed)))
     return [
-        {"model": name, "label": label_of(name), "brier": score, "skill": gain, "skill_low": least, "skill_high": most}
-        for name, score, gain, least, most in zip(predictions.days, brier, skill(brier), low, high, strict=True)
+        {"model": name, "label": label_of(name), "brier": score, "skill": saved, "skill_low": least, "skill_high": most}
+        for name, score, saved, least, most in zip(predictions.days, means, skill(means), low, high, strict=True)
     ]
 
 
@@ -78,10 +80,7 @@ def prediction(rows: Rows, split: Split, predictions: Predictions, chosen: str, 
     validation, test = (next(row for row in scored[name] if row["model"] == chosen) for name in ("validation", "test"))
     days = {"date": rows.dates, "target_date": rows.target_dates, "split": split.names}
     return chapter(
-        findings={
-            "chosen_model": label_of(chosen),
-            "test_skill": sign_of(test["skill_low"], test["skill_high"]),
-        },
+        findings=Findings(chosen_model=label_of(chosen), test_skill=sign_of(test["skill_low"], test["skill_high"])),
         values={
             "chosen_model": chosen,
             "validation_skill": validation["skill"],

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from riskbrief.analysis.arrays import Flags, Floats
-from riskbrief.analysis.forecast import ES_LEVEL
-from riskbrief.analysis.models.protocol import Distribution
+from riskbrief.analysis.fits import Distribution
+from riskbrief.analysis.measures import MAIN_ES
 
 
 class Shape(Protocol):
@@ -78,7 +78,7 @@ class Empirical:
 
     def has_tail(self) -> Flags:
         """Whether anything lies beyond the VaR that ES starts from. If the worst values tie, nothing does."""
-        edge = self.quantiles(np.array([ES_LEVEL]))[..., 0]
+        edge = self.quantiles(np.array([MAIN_ES.level]))[..., 0]
         return np.asarray(edge - self.ordered[..., 0] > 1e-6 * np.abs(edge))
 
 

@@ -9,6 +9,7 @@ from riskbrief.analysis.arrays import Floats
 # A daily volatility of a hundredth of a basis point: what a price that does not move is given in place of zero.
 LEAST_VOLATILITY = 1e-6
 
+RISKMETRICS_DECAY = 0.94
 _LARGEST_EXPONENT = 500.0
 _BACKCAST_WEIGHTS = 0.94 ** np.arange(75)
 

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 
 from riskbrief.analysis.arrays import Arrays, Floats
+from riskbrief.analysis.fits import Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.models.protocol import Period
 from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, backcast
 from riskbrief.analysis.volatility.likelihood import MU, TAIL, loss, variances
 from riskbrief.analysis.volatility.newton import Constraints, minimise

@@ -33,11 +33,11 @@ class Builder:
     producer: Producer
 
     def load(self, as_of: datetime.date | None) -> Loaded:
-        return load(self.config.data, self.fred, self.out / HISTORY, as_of)
+        return load(self.config.data, self.fred, self.out / HISTORY, as_of, self.config.settings)
 
     def build(self, loaded: Loaded, as_of: datetime.date | None, *, backfill: bool = False) -> Built:
         request = request_for(self.config, loaded, as_of)
-        plan = Plan(store_of(self.out, request.inputs.series), request, self.formats, backfill)
+        plan = Plan(store_of(self.out, request.inputs.series), request, self.formats, backfill, as_of)
         # The slow work takes no lock, and writes nothing if it fails. If another run has meanwhile published
         # something that this edition should have known of, it is built again.
         while not (edition := plan.existing()):

@@ -2,18 +2,19 @@
 
 import datetime
 from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median
 
+import msgspec
 from msgspec.structs import replace
 
-from riskbrief.analysis.errors import InputError
-from riskbrief.analysis.inputs import Inputs, Issued, Prices
+from riskbrief.analysis.inputs import Inputs, Issued
+from riskbrief.analysis.same_asset import first_correction, same_basis
+from riskbrief.report import clock
 from riskbrief.report.building.branding import read_logo, read_overrides
 from riskbrief.report.config import Config
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.request import BuildRequest
 from riskbrief.report.editions.store import EditionStore
+from riskbrief.report.sources.calendars import calendar_of
 from riskbrief.report.sources.series import Loaded
 from riskbrief.report.sources.window import inputs_at, usual_start
 from riskbrief.report.version import code_digest
@@ -21,48 +22,34 @@ from riskbrief.report.version import code_digest
 
 def request_for(config: Config, loaded: Loaded, as_of: datetime.date | None) -> BuildRequest:
     inputs = replace(inputs_at(loaded, as_of, config.settings), code=code_digest())
-    source = inputs.source
-    if source.kind == "file":
-        inputs = replace(inputs, stale_days=0)
-    if source.kind == "file" and not source.title and config.data.series is None and source.column != inputs.series:
-        # The series has only the default name, which would claim that the file is the S&P 500.
-        inputs = replace(inputs, source=replace(source, title=source.name))
     return BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
-
-
-def _moves(prices: Prices) -> dict[tuple[datetime.date, datetime.date], float]:
-    days = pairwise(zip(prices.dates, prices.closes, strict=True))
-    return {(before, day): close / earlier - 1 for (before, earlier), (day, close) in days}
-
-
-def _check_same_asset(inputs: Inputs, latest: Edition) -> None:
-    """Another asset under the same name would be judged against this one's forecasts, and mailed to its readers."""
-    if inputs.source.kind == "fred" and latest.inputs.source.kind == "fred":
-        return
-    ours, theirs = _moves(inputs.prices), _moves(latest.inputs.prices)
-    shared = ours.keys() & theirs.keys()
-    gaps, sizes = [abs(ours[day] - theirs[day]) for day in shared], [abs(ours[day]) for day in shared]
-    if shared and median(gaps) > 0.1 * median(sizes):
-        raise InputError(
-            f"{latest.folder.parent} holds editions of other prices ({latest.inputs.source.name}); "
-            "give these a name of their own with --series, or another folder with --out"
-        )
 
 
 def _as_issued(edition: Edition) -> Issued:
     manifest = edition.manifest
-    numbers = {name: manifest.headline[name] or 0.0 for name in ("var_99", "var_975", "var_95", "es_975", "p_loss")}
-    return Issued(manifest.date, manifest.target_date, **numbers, loss_threshold=manifest.settings.study.loss_threshold)
+    about = {"date": manifest.date, "target_date": manifest.target_date}
+    threshold = {"loss_threshold": manifest.settings.study.loss_threshold}
+    return msgspec.convert(manifest.headline | about | threshold, Issued)
+
+
+def _record_after(edition: Edition, inputs: Inputs) -> tuple[Issued, ...]:
+    """Every forecast issued up to that edition. Each edition carries the record so far, so only one is read."""
+    # A short window must not cut the record for good, since the next edition may have the usual one again.
+    first = min(inputs.prices.dates[0], usual_start(inputs.prices.dates[-1]))
+    corrected = first_correction(edition.inputs.prices, inputs.prices) or datetime.date.max
+    record = (each for each in (*edition.inputs.issued, _as_issued(edition)) if each.date >= first)
+    return tuple(replace(each, data_corrected=True) if each.date >= corrected else each for each in record)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """One wanted edition, as the store stands each time it is asked."""
+    """Decides about one edition. Each method reads the store afresh."""
 
     store: EditionStore
     request: BuildRequest
     formats: frozenset[str]
     backfill: bool = False
+    as_of: datetime.date | None = None
 
     @property
     def date(self) -> datetime.date:
@@ -79,19 +66,23 @@ class Plan:
             return edition
         manifest = edition.manifest
         unchanged = manifest.fingerprint == self.request.fingerprint() and self.formats <= set(manifest.formats)
-        return edition if unchanged and (not manifest.backfilled or self.is_backfill()) else None
+        is_current = not (self.is_backfill() or self.request.inputs.stale_days)
+        return None if not unchanged or (is_current and (manifest.backfilled or manifest.stale_days)) else edition
+
+    def _issued_earlier(self) -> Issued | None:
+        """The forecast already issued for this close, unless new closes or settings replace it before its day."""
+        inputs, earlier = self.request.inputs, self.store.on(self.date, issued=True)
+        if earlier is None:
+            return None
+        opening = calendar_of(inputs.prices.dates, chosen=inputs.calendar).opens_at(earlier.manifest.target_date)
+        has_begun = self.as_of >= earlier.manifest.target_date if self.as_of else clock.now() >= opening
+        return _as_issued(earlier) if has_begun or same_basis(earlier.inputs, inputs) else None
 
     def completed_request(self) -> BuildRequest:
         """The request, with the record as issued and the edition to compare with."""
         inputs, backfilled = self.request.inputs, self.is_backfill()
-        if latest := self.store.latest():
-            _check_same_asset(inputs, latest)
         before = self.store.last_before(self.date)
         issued = self.store.last_before(self.date, issued=True)
-        # Each edition carries the record so far, so one is read however many there are.
-        record = (*issued.inputs.issued, _as_issued(issued)) if issued else ()
-        # A short window must not cut it for good, since the next edition may have the usual one again.
-        first = min(inputs.prices.dates[0], usual_start(self.date))
         previous = before if backfilled else issued or before
         return replace(
             self.request,
@@ -99,7 +90,8 @@ class Plan:
                 inputs,
                 backfilled=backfilled,
                 stale_days=0 if backfilled else inputs.stale_days,
-                issued=tuple(each for each in record if each.date >= first),
+                issued=_record_after(issued, inputs) if issued else (),
+                issued_earlier=None if backfilled else self._issued_earlier(),
                 previous=previous.as_previous() if previous else None,
             ),
         )

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import msgspec
 
+from riskbrief.analysis.measures import HEADLINE_NUMBERS
 from riskbrief.analysis.results import Results, all_findings
-from riskbrief.analysis.tomorrow import HEADLINE_NUMBERS
 from riskbrief.report.building.draft import Draft, draft
 from riskbrief.report.building.processes import Crew, usable_cores
 from riskbrief.report.building.spreadsheet import table_files
@@ -39,6 +39,9 @@ def _manifest(
         headline=msgspec.convert({name: summary.values[name] for name in HEADLINE_NUMBERS}, dict[str, float | None]),
         change=msgspec.convert(summary.values["change"], float),
         zone=None if summary.findings["traffic_light"] == "none" else summary.findings["traffic_light"],
+        concerns=tuple(summary.tables["attention"]["concern"]),
+        limit_used=msgspec.convert(summary.values["limit_used"], float | None),
+        issued_earlier=request.inputs.issued_earlier is not None,
         findings=all_findings(results.chapters),
         settings=results.settings,
         tools=tool_versions(quarto and quarto.version),

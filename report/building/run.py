@@ -2,10 +2,13 @@
 
 import datetime
 import logging
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.building.build import Builder, Built
@@ -16,11 +19,12 @@ from riskbrief.report.config import Config, ConfigFile
 from riskbrief.report.delivery.operator import after_build
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.index import is_indexed, write_index
-from riskbrief.report.editions.status import headline_line
+from riskbrief.report.editions.status import doubts_of, headline_line, staleness
 from riskbrief.report.editions.store import store_of
 from riskbrief.report.errors import EXPECTED, Exit, diagnose, exit_status, worst
 from riskbrief.report.folders import cache_folder
 from riskbrief.report.formats import counted
+from riskbrief.report.naming import as_continuation, named_series
 from riskbrief.report.sources.fred import Fred
 from riskbrief.report.sources.series import Loaded
 from riskbrief.report.terminal import track
@@ -36,6 +40,7 @@ class Outcome:
     status: Exit
     problem: str | None = None
     edition: Edition | None = None
+    stale: str | None = None
 
 
 def _show(line: str, paths: list[Path]) -> None:
@@ -49,6 +54,12 @@ def _announce(built: Built) -> None:
         log.info("%s: nothing has changed since the edition %s", edition.manifest.series, edition.name)
     shown = [name for name in ("report.pdf", "report.html", "results.json") if name in edition.manifest.files]
     _show(headline_line(edition.manifest), [edition.folder / name for name in shown])
+    for doubt in list(doubts_of(edition).values())[-1:]:
+        log.warning("%s: %s", edition.manifest.series, doubt)
+
+
+def _load(builder: Builder, as_of: datetime.date | None) -> Loaded:
+    return as_continuation(builder.load(as_of), store_of(builder.out, builder.config.data.name).latest())
 
 
 def _backfill(builder: Builder, loaded: Loaded, days: list[datetime.date]) -> None:
@@ -58,6 +69,11 @@ def _backfill(builder: Builder, loaded: Loaded, days: list[datetime.date]) -> No
 
 def _catch_up(builder: Builder, loaded: Loaded, as_of: datetime.date | None) -> None:
     if latest := store_of(builder.out, builder.config.data.name).latest():
+        if as_of is None and (last := loaded.closes.prices.dates[-1]) < latest.manifest.date:
+            raise InputError(
+                f"the prices end on {last}, before the edition {latest.name}, so no new close would be mailed; "
+                f"restore the later closes or, if that one was wrong, move {latest.folder} away"
+            )
         missed = builder.missed(loaded, latest.manifest.date, as_of or datetime.date.max)[:-1]
         if len(missed) > MOST_CAUGHT_UP:
             log.warning("catching up on the last %d missed days; `riskbrief backfill` builds the rest", MOST_CAUGHT_UP)
@@ -74,20 +90,24 @@ class Run:
 
     @cached_property
     def configs(self) -> list[Config]:
-        return self.file.series(**self.flags)
+        return named_series(self.file, self.out, **self.flags)
 
     def build(self, as_of: datetime.date | None, *, catch_up: bool = False) -> Exit:
         def build_one(builder: Builder) -> Outcome:
-            loaded = builder.load(as_of)
+            data, loaded = builder.config.data, _load(builder, as_of)
+            # An old file is no fault when somebody builds it by hand. The daily job catches up.
+            may_go_stale = catch_up or data.from_fred
             if catch_up:
                 _catch_up(builder, loaded, as_of)
+            if not may_go_stale:
+                loaded = replace(loaded, data=replace(loaded.data, late_days=sys.maxsize))
             built = builder.build(loaded, as_of)
             _announce(built)
-            if not built.stale_days:
-                return Outcome(builder.config, Exit.DONE, edition=built.edition)
-            behind = counted(built.stale_days, "trading day")
-            problem = f"FRED's data is stale: its last close, of {built.edition.manifest.date}, is {behind} behind"
-            return Outcome(builder.config, Exit.STALE, problem)
+            if stale := staleness(built.edition, data.late_days, as_of):
+                log.log(logging.ERROR if may_go_stale else logging.WARNING, "%s: %s", data.name, stale)
+            return Outcome(
+                builder.config, Exit.STALE if stale and may_go_stale else Exit.DONE, None, built.edition, stale
+            )
 
         try:
             outcomes = self._each(build_one)
@@ -101,7 +121,7 @@ class Run:
 
     def backfill(self, first: datetime.date, last: datetime.date) -> Exit:
         def backfill_one(builder: Builder) -> Outcome:
-            loaded, name = builder.load(last), builder.config.data.name
+            loaded, name = _load(builder, last), builder.config.data.name
             dates = loaded.closes.prices.dates
             if not any(first <= day <= last for day in dates):
                 raise InputError(f"there is no close from {first} to {last}; they run from {dates[0]} to {dates[-1]}")
@@ -133,8 +153,8 @@ class Run:
         return outcome
 
     def _overview(self, outcomes: list[Outcome]) -> None:
-        editions = [each.edition.manifest for each in outcomes if each.edition]
-        problems = {each.config.data.name: each.problem for each in outcomes if each.problem}
+        editions = [each.edition.manifest for each in outcomes if each.edition and not each.stale]
+        problems = {each.config.data.name: why for each in outcomes if (why := each.problem or each.stale)}
         paths = write_overview(self.out, self.file.common, editions, problems, self.formats)
         _show(f"Overview: {len(editions)} of {len(outcomes)} series are current", paths)
 

@@ -25,12 +25,13 @@ def daily(
 
     file, wanted = read_config(config), parse_formats(formats)
     sending = Sending(file, out)
-    jobs = [Job(each.data.name, each.mail) for each in sending.configs()]
+    sending.configs()  # a mistake in the settings is told to the operator before anything is built
     try:
         built = Run(file, {}, out, wanted, scheduler).build(None, catch_up=True)
     except Exception as error:  # if only the overview or the index failed, the editions are there to be sent
         log.error("%s", diagnose(error))
         built = exit_status(error)
-    if not any(job.mail.delivers for job in jobs):
+    jobs = [Job(each.data.name, each) for each in sending.configs()]
+    if not any(job.config.mail.delivers for job in jobs):
         log.warning(NOBODY)
     raise typer.Exit(worst([built, *sending.send(jobs)]))

@@ -10,6 +10,7 @@ from riskbrief.analysis.errors import InputError
 from riskbrief.report.config import ConfigFile
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.store import EditionStore, is_edition_name, store_of, stores_in
+from riskbrief.report.naming import named_series
 
 FORMATS = ("pdf", "html", "json")
 DEFAULT_OUT = Path("editions")
@@ -46,7 +47,7 @@ def chosen_store(out: Path, file: ConfigFile, series: str | None) -> EditionStor
     if series:
         exact = store_of(out, series)
         return exact if exact.folder.is_dir() else store_of(out, series.upper())
-    configured = [store_of(out, config.data.name) for config in file.series()]
+    configured = [store_of(out, config.data.name) for config in named_series(file, out)]
     found = [store for store in configured if store.names()] or stores_in(out)
     if len(found) > 1:
         raise InputError(f"{out} holds {', '.join(store.folder.name for store in found)}: choose one with --series")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from riskbrief.analysis.errors import InputError
-from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Out, WhichSeries, chosen_edition, chosen_store
+from riskbrief.report.cli.options import DEFAULT_OUT, AsOf, ConfigPath, Out, WhichSeries, chosen_edition, chosen_store
 from riskbrief.report.config import Config, ConfigFile, read_config
 from riskbrief.report.errors import worst
 
@@ -29,8 +29,8 @@ def _jobs(file: ConfigFile, configs: list[Config], out: Path, series: str | None
         latest = chosen_store(out, file, series).latest()
         series = latest.manifest.series if latest and latest.folder.parent.name.casefold() not in listed else series
     if series is None:
-        return [Job(config.data.name, config.mail) for config in configs]
-    return [Job(series, (listed.get(series.casefold()) or file.common).mail, named)]
+        return [Job(config.data.name, config) for config in configs]
+    return [Job(series, listed.get(series.casefold()) or file.common, named)]
 
 
 def send(
@@ -39,6 +39,7 @@ def send(
     ] = None,
     series: WhichSeries = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Write .eml files; send and record nothing.")] = False,
+    as_of: AsOf = None,
     out: Out = DEFAULT_OUT,
     config: ConfigPath = None,
 ) -> None:
@@ -49,8 +50,8 @@ def send(
     from riskbrief.report.delivery.run import Sending
 
     file = read_config(config)
-    sending = Sending(file, out, dry_run)
+    sending = Sending(file, out, dry_run, as_of)
     jobs = _jobs(file, sending.configs(), out, series, edition)
-    if not any(job.mail.delivers for job in jobs):
+    if not any(job.config.mail.delivers for job in jobs):
         raise InputError(NOBODY)
     raise typer.Exit(worst(sending.send(jobs)))

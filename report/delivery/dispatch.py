@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from riskbrief.report import clock
 from riskbrief.report.delivery.drop import copies_wanted, dated_name, drop_copy, read_document
 from riskbrief.report.delivery.due import DueMail, due_mail, has_had_a_later_revision
-from riskbrief.report.delivery.news import figures_of, first_baseline, zone_of
+from riskbrief.report.delivery.news import baseline_after, figures_of, first_baseline
 from riskbrief.report.delivery.record import (
     MOST_COPIES,
     MOST_REFUSALS,
@@ -38,6 +38,27 @@ log = logging.getLogger(__name__)
 OUTBOX = "_outbox"
 
 
+def outstanding(edition: Edition, mail: MailSettings, out: Path) -> list[str]:
+    """The addresses and drop paths that the edition has yet to reach. It takes no lock, and reads one record."""
+    record = records_of(out, edition.manifest.series).read(edition.manifest.date)
+    return [*(person.address for person in _unsettled(edition, mail, record)), *_undropped(edition, mail, record)]
+
+
+def _unsettled(edition: Edition, mail: MailSettings, record: Record) -> dict[Mailbox, bool]:
+    """Each recipient who may be due something, with whether they hear only of alerts."""
+
+    def is_due(recipient: Recipient, alerts_only: bool) -> bool:
+        settled = recipient.is_settled(edition.manifest.files[RESULTS], alerts_only=alerts_only)
+        return not settled and not has_had_a_later_revision(recipient, edition)
+
+    everyone = mail.recipients.items()
+    return {who: alerts for who, alerts in everyone if is_due(record.recipients.get(who.key, Recipient()), alerts)}
+
+
+def _undropped(edition: Edition, mail: MailSettings, record: Record) -> dict[str, str]:
+    return {path: name for path, name in copies_wanted(edition, mail.drop).items() if path not in record.dropped}
+
+
 @dataclass
 class Dispatch:
     edition: Edition
@@ -49,11 +70,6 @@ class Dispatch:
     problems: dict[str, str] = field(default_factory=dict)  # by address or drop folder
     delivered: int = 0
 
-    def has_work(self) -> bool:
-        """Quick: it takes no lock, and reads the manifest and one record."""
-        record = self._records.read(self.edition.manifest.date)
-        return bool(self._unsettled(record) or self._undropped(record))
-
     def run(self) -> None:
         """A failure of one destination joins `problems`; one that would hit them all is raised."""
         if damage := self.edition.damage():
@@ -61,7 +77,7 @@ class Dispatch:
         with nullcontext() if self.dry_run else locked(self._records.folder / ".lock"):
             self._record = self._records.read(self.edition.manifest.date)
             self._drop()
-            unsettled = self._unsettled(self._record)
+            unsettled = _unsettled(self.edition, self.mail, self._record)
             self._enrol([person.key for person in unsettled])
             due_mails = {person: self._due(person, alerts_only) for person, alerts_only in unsettled.items()}
             self._save()
@@ -87,20 +103,8 @@ class Dispatch:
         if not self.dry_run:
             self._records.write(self.edition.manifest.date, self._record)
 
-    def _unsettled(self, record: Record) -> dict[Mailbox, bool]:
-        def is_due(recipient: Recipient, alerts_only: bool) -> bool:
-            settled = recipient.is_settled(self.edition.manifest.files[RESULTS], alerts_only=alerts_only)
-            return not settled and not has_had_a_later_revision(recipient, self.edition)
-
-        everyone = self.mail.recipients.items()
-        return {who: alerts for who, alerts in everyone if is_due(record.recipients.get(who.key, Recipient()), alerts)}
-
-    def _undropped(self, record: Record) -> dict[str, str]:
-        wanted = copies_wanted(self.edition, self.mail.drop)
-        return {path: document for path, document in wanted.items() if path not in record.dropped}
-
     def _drop(self) -> None:
-        for path, document in self._undropped(self._record).items():
+        for path, document in _undropped(self.edition, self.mail, self._record).items():
             content = read_document(self.edition, document)
             if self.dry_run:
                 log.info("would copy the report to %s", path)
@@ -136,7 +140,8 @@ class Dispatch:
         return due
 
     def _settle(self, recipient: Recipient) -> None:
-        recipient.settled, recipient.zone = self.edition.manifest.files[RESULTS], zone_of(self.edition.results)
+        recipient.settled = self.edition.manifest.files[RESULTS]
+        recipient.after = baseline_after(self.edition.results, recipient.before)
         recipient.refusals, recipient.failure = 0, None
 
     def _deliver(self, person: Mailbox, due: DueMail) -> None:

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from riskbrief.report.secrets import without_secrets
 from riskbrief.report.versioned import Versioned
 
-Step = Literal["settings", "build", "send"]
+Step = Literal["settings", "build", "data", "prices", "send"]
 WHOLE_STEP = ""
 
 
@@ -20,7 +20,11 @@ class Observation:
 
     series: str
     step: Step
-    problems: Mapping[str, str]  # by what they are about: an address, the drop folder, or WHOLE_STEP
+    problems: Mapping[str, str]  # by what they are about: an address, the drop folder, a date, or WHOLE_STEP
+
+    @classmethod
+    def of(cls, series: str, step: Step, problem: str | None) -> "Observation":
+        return cls(series, step, {WHOLE_STEP: problem} if problem else {})
 
     def clears(self, incident: "Incident") -> bool:
         """A step that failed as a whole shows nothing about its parts."""

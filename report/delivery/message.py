@@ -30,7 +30,7 @@ class Composer:
 
     def message(self, sender: Mailbox, to: Mailbox, due: DueMail, identifier: str) -> bytes:
         results, masthead = self.edition.results, self.page.masthead
-        late = self.edition.manifest.issued and clock.today() > results.target_date and not self.edition.manifest.demo
+        late = not masthead.stamp and clock.today() > results.target_date
         preface = [*filter(None, map(as_text, self.words.preface(results, due, late).split("\n\n")))]
         subject = self.words.subject(results, figures_of(results), due, masthead.stamp)
         cids = {name: f"{index}.{identifier.strip('<>')}" for index, name in enumerate(self.page.pictures)}

@@ -3,37 +3,33 @@
 import datetime
 from typing import Literal, NamedTuple
 
+from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR, MEASURES
 from riskbrief.analysis.results import Results
 from riskbrief.report import formats
 from riskbrief.report.delivery.record import Baseline, Figures
 from riskbrief.report.editions.store import EditionStore
 
-# Page one's numbers, and the decimals with which it prints them.
-_DECIMALS = {
-    **dict.fromkeys(("var_99", "es_975", "var_975", "var_95", "var_99_10d", "es_975_10d"), 2),
-    **dict.fromkeys(("p_loss", "base_rate"), 1),
-}
-
 
 class Event(NamedTuple):
     date: datetime.date
-    kind: Literal["exception", "limit", "zone"]
+    kind: Literal["exception", "limit", "zone", "false_exception", "false_limit"]
     zones: tuple[str, ...] = ()  # old and new
 
 
 def zone_of(results: Results) -> str | None:
-    return results.chapters["exceptions"].findings.get("zone")
+    zone = results.chapters["summary"].findings["traffic_light"]
+    return None if zone == "none" else zone
 
 
 def figures_of(results: Results) -> Figures:
     """A revision that changes any of these is worth a correction."""
     summary, style = results.chapters["summary"], results.settings.report
     rows = {row["measure"]: row for row in summary.tables["headline"].rows}
-    figures = {name: formats.percent(rows[name]["value"], decimals) for name, decimals in _DECIMALS.items()}
+    losses = [each.name for each in MEASURES]
+    figures = {name: formats.percent(row["value"], 2 if name in losses else 1) for name, row in rows.items()}
     if style.position:
-        figures |= {
-            f"{name}_money": formats.money(rows[name]["money"], style.currency) for name in ("var_99", "es_975")
-        }
+        figures["var_99_money"] = formats.money(rows[MAIN_VAR.name]["money"], style.currency)
+        figures["es_975_money"] = formats.money(rows[MAIN_ES.name]["money"], style.currency)
     if style.limit:
         figures["limit"] = summary.findings["limit"]
     exception = "exception" if summary.findings["last_day"] == "exception" else "no exception"
@@ -52,30 +48,43 @@ def first_baseline(store: EditionStore, date: datetime.date) -> Baseline | None:
     return Baseline(before.manifest.date, before.manifest.zone) if before else None
 
 
-def _day_events(date: datetime.date, last_day: str, limit: str) -> set[Event]:
-    found = {Event(date, "exception"): last_day == "exception", Event(date, "limit"): limit == "breached"}
-    return {event for event, happened in found.items() if happened}
+def _recent_days(results: Results) -> dict[datetime.date, bool]:
+    """Whether each of the last 250 days was an exception, as the traffic light counts it."""
+    days = results.chapters["recent_days"].tables["recent_days"]
+    return dict(zip(map(datetime.date.fromisoformat, days["date"]), days["exception"], strict=True))
 
 
-def _missed_events(results: Results, store: EditionStore, after: datetime.date) -> set[Event]:
-    """From each day's own edition, or where it has none from the forecasts as recomputed."""
-    events: set[Event] = set()
-    for row in results.chapters["recent_days"].tables["recent_days"].rows:
-        if not after < (date := datetime.date.fromisoformat(row["date"])) < results.date:
-            continue
-        if edition := store.on(date):
-            findings = edition.manifest.findings
-            events |= _day_events(date, findings["summary.last_day"], findings["summary.limit"])
-        elif row["exception"]:
-            events.add(Event(date, "exception"))
-    return events
+def baseline_after(results: Results, before: Baseline | None) -> Baseline:
+    """What a recipient knows once they have had all that is due of these results."""
+    joined = (before.joined or before.date) if before else results.date - datetime.timedelta(1)
+    exceptions = tuple(day for day, exception in _recent_days(results).items() if exception and day > joined)
+    breached = results.chapters["summary"].findings["limit"] == "breached"
+    return Baseline(results.date, zone_of(results), breached, joined, exceptions)
 
 
 def events_since(before: Baseline | None, results: Results, store: EditionStore) -> list[Event]:
-    findings, zone = results.chapters["summary"].findings, zone_of(results)
-    events = _day_events(results.date, findings["last_day"], findings["limit"])
+    """What has happened that a recipient at this baseline has not heard of."""
+    now = baseline_after(results, before)
+    events = [Event(day, "exception") for day in now.exceptions if not before or day not in before.exceptions]
+    events += [Event(now.date, "limit")] if now.breached else []
     if before:
-        events |= _missed_events(results, store, before.date)
-        if zone and before.zone and zone != before.zone:
-            events.add(Event(results.date, "zone", (before.zone, zone)))
+        missed = filter(None, (store.on(day) for day in _recent_days(results) if before.date < day < now.date))
+        events += [
+            Event(x.manifest.date, "limit") for x in missed if x.manifest.findings["summary.limit"] == "breached"
+        ]
+        if now.zone and before.zone and now.zone != before.zone:
+            events.append(Event(now.date, "zone", (before.zone, now.zone)))
     return sorted(events)
+
+
+def withdrawals(told: Baseline | None, results: Results) -> list[Event]:
+    """The alerts that a recipient has had, and that corrected prices have shown to be false."""
+    if told is None:
+        return []
+    days, since = _recent_days(results), results.chapters.get("since")
+    events = [Event(day, "false_exception") for day in told.exceptions if day >= min(days) and not days.get(day)]
+    used = results.chapters["summary"].values.get("limit_used_day_before")
+    corrected = since and since.values.get("revised_closes") and since.values["previous_date"] == str(told.date)
+    if told.breached and corrected and isinstance(used, float) and used <= 1:
+        events.append(Event(told.date, "false_limit"))
+    return events

@@ -14,12 +14,15 @@ from typing import TYPE_CHECKING, Protocol
 from riskbrief.report import clock
 from riskbrief.report.config import Config, ConfigFile
 from riskbrief.report.delivery import stored
-from riskbrief.report.delivery.incidents import WHOLE_STEP, Incident, Incidents, Observation
+from riskbrief.report.delivery.incidents import Incident, Incidents, Observation
 from riskbrief.report.delivery.settings import Mailbox, MailSettings, mailboxes
+from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.status import doubts_of
 from riskbrief.report.editions.store import store_of
 from riskbrief.report.errors import EXPECTED, Exit, describe
 from riskbrief.report.files import locked
 from riskbrief.report.folders import tools_folder
+from riskbrief.report.naming import named_series
 
 if TYPE_CHECKING:
     from riskbrief.report.delivery.smtp import SmtpClient
@@ -37,15 +40,27 @@ class BuildOutcome(Protocol):
     @property
     def problem(self) -> str | None: ...
 
+    @property
+    def edition(self) -> Edition | None: ...
+
+    @property
+    def stale(self) -> str | None: ...
+
 
 def after_build(file: ConfigFile, out: Path, as_of: datetime.date | None, outcomes: Iterable[BuildOutcome]) -> None:
     """The hook of `riskbrief build`. It never raises."""
     watched = [each for each in outcomes if each.config.mail.operator and _is_daily_work(each, file, out, as_of)]
-    seen = [
-        Observation(each.config.data.name, "build", {WHOLE_STEP: each.problem} if each.problem else {})
-        for each in watched
-    ]
+    seen = [observation for each in watched for observation in _observations(each)]
     tell_operator(out, {each.config.data.name: each.config.mail for each in watched}, seen)
+
+
+def _observations(outcome: BuildOutcome) -> Iterator[Observation]:
+    series = outcome.config.data.name
+    yield Observation.of(series, "build", outcome.problem)
+    if outcome.edition:
+        yield Observation(series, "prices", doubts_of(outcome.edition))
+        if outcome.status == Exit.STALE or not outcome.stale:
+            yield Observation.of(series, "data", outcome.stale)
 
 
 def _is_daily_work(outcome: BuildOutcome, file: ConfigFile, out: Path, as_of: datetime.date | None) -> bool:
@@ -57,7 +72,7 @@ def _is_daily_work(outcome: BuildOutcome, file: ConfigFile, out: Path, as_of: da
     if names or outcome.status != Exit.WRONG_INPUT:
         return True
     with suppress(*EXPECTED):
-        return any(each.data.name == data.name for each in file.series())
+        return any(each.data.name == data.name for each in named_series(file, out))
     return False
 
 
@@ -95,6 +110,11 @@ def _read_book(out: Path) -> Incidents:
     usual, spare = _places(out)
     within_reach = os.path.exists(usual)  # noqa: PTH110 - unlike Path's, it never raises
     return stored.read(usual if within_reach and not spare.exists() else spare, Incidents)
+
+
+def untold(out: Path, series: str, mail: MailSettings) -> list[Incident]:
+    """The incidents of a series that an operator has not yet been told of."""
+    return [each for incidents in _news(_read_book(out), {series: mail}).values() for each in incidents]
 
 
 def _has_news(out: Path, routes: Routes, seen: Sequence[Observation]) -> bool:

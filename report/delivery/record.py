@@ -29,17 +29,21 @@ class Mailing(Struct, kw_only=True):
 
 
 class Baseline(Struct, frozen=True):
-    """The last close about which a recipient has had all that was due, and its zone."""
+    """The last close about which a recipient has had all that was due, and what they then knew."""
 
     date: datetime.date
     zone: str | None
+    breached: bool = False
+    joined: datetime.date | None = None  # they hear of exceptions after this day; by default, after `date`
+    exceptions: tuple[datetime.date, ...] = ()  # those that they have been told of
 
 
 class Recipient(Struct, kw_only=True):
     before: Baseline | None = None
+    after: Baseline | None = None  # once this close has been settled
     mailings: list[Mailing] = []  # the report, then any corrections
     settled: str | None = None  # hash of the results about which nothing more is due
-    zone: str | None = None  # in those results
+    zone: str | None = None  # in those results; records of release 0.1 have this in place of `after`
     refusals: int = 0
     failure: str | None = None
 
@@ -72,7 +76,10 @@ class Records:
             return {}
         last = datetime.date.fromisoformat(max(earlier))
         recipients = self.read(last).recipients
-        return {key: Baseline(last, each.zone) if each.settled else each.before for key, each in recipients.items()}
+        return {
+            key: each.after or (Baseline(last, each.zone) if each.settled else each.before)
+            for key, each in recipients.items()
+        }
 
 
 def recorded_name(edition: Edition) -> str:

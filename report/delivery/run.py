@@ -1,5 +1,6 @@
 """One run of `send` over every series in the settings."""
 
+import datetime
 import logging
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -9,14 +10,15 @@ from typing import TYPE_CHECKING
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.config import Config, ConfigFile
-from riskbrief.report.delivery.dispatch import Dispatch, command_to_send
+from riskbrief.report.delivery.dispatch import Dispatch, command_to_send, outstanding
 from riskbrief.report.delivery.incidents import WHOLE_STEP, Observation
 from riskbrief.report.delivery.operator import tell_operator
 from riskbrief.report.delivery.settings import MailSettings
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.status import marks
+from riskbrief.report.editions.status import marks, staleness
 from riskbrief.report.editions.store import store_of
 from riskbrief.report.errors import Exit, diagnose, exit_status
+from riskbrief.report.naming import named_series
 
 if TYPE_CHECKING:
     from riskbrief.report.delivery.smtp import SmtpClient
@@ -29,7 +31,7 @@ NO_SERIES = ""
 @dataclass(frozen=True)
 class Job:
     series: str
-    mail: MailSettings
+    config: Config
     named: Edition | None = None  # else the latest
 
 
@@ -38,13 +40,14 @@ class Sending:
     file: ConfigFile
     out: Path
     dry_run: bool = False
+    as_of: datetime.date | None = None
     _smtp: "SmtpClient | None" = None
     _seen: list[Observation] = field(default_factory=list)
 
     def configs(self) -> list[Config]:
-        """Every series' settings. A slip in them stops the whole job, so the operator is told if `[mail]` is sound."""
+        """Every series' settings. A mistake stops the whole job, so the operator is told if `[mail]` is sound."""
         try:
-            return self.file.series()
+            return named_series(self.file, self.out)
         except InputError as error:
             if not self.dry_run:
                 seen = Observation(NO_SERIES, "settings", {WHOLE_STEP: str(error)})
@@ -58,8 +61,8 @@ class Sending:
 
     def send(self, jobs: Sequence[Job]) -> list[Exit]:
         with ExitStack() as self._closing:
-            statuses = [self._attempt(job) for job in jobs if job.mail.delivers]
-            routes = {job.series: job.mail for job in jobs} | {NO_SERIES: self._shared_mail()}
+            statuses = [self._attempt(job) for job in jobs if job.config.mail.delivers]
+            routes = {job.series: job.config.mail for job in jobs} | {NO_SERIES: self._shared_mail()}
             seen = [*self._seen, Observation(NO_SERIES, "settings", {})]
             told = self.dry_run or tell_operator(self.out, routes, seen, self._smtp)
         return [*statuses, Exit.DONE if told else Exit.FAILED]
@@ -70,13 +73,22 @@ class Sending:
         self._smtp = self._smtp or self._closing.enter_context(SmtpClient())
         return self._smtp
 
+    def _is_stale(self, job: Job, edition: Edition) -> bool:
+        stale = staleness(edition, job.config.data.late_days, self.as_of)
+        self._seen.append(Observation.of(job.series, "data", stale))
+        if stale:
+            log.error("%s: %s. Its last edition is sent only by name: %s", job.series, stale, command_to_send(edition))
+        return bool(stale)
+
     def _attempt(self, job: Job) -> Exit:
         store = store_of(self.out, job.series)
         if not (edition := job.named or store.latest()):  # the build has told the operator why
             log.error("%s: nothing is sent, as there is no edition in %s", job.series, store.folder)
             return Exit.WRONG_INPUT
-        dispatch = Dispatch(edition, job.mail, self.out, self._smtp_client, job.named is not None, self.dry_run)
+        dispatch = Dispatch(edition, job.config.mail, self.out, self._smtp_client, job.named is not None, self.dry_run)
         try:
+            if not job.named and self._is_stale(job, edition):
+                return Exit.STALE
             status = _deliver(dispatch)
             is_daily_work = not marks(edition.manifest) and (not job.named or edition == store.latest())
         except Exception as error:  # one bad series does not stop the others
@@ -90,7 +102,7 @@ class Sending:
 
 def _deliver(dispatch: Dispatch) -> Exit:
     edition, manifest = dispatch.edition, dispatch.edition.manifest
-    if dispatch.has_work():
+    if outstanding(edition, dispatch.mail, dispatch.out):
         if marks(manifest) and not dispatch.named:
             held = f"{manifest.series} {edition.name} is marked {' and '.join(marks(manifest))}"
             log.warning("%s, so it is sent only by name: %s", held, command_to_send(edition))

@@ -200,24 +200,29 @@ class SmtpClient:
                 self._dead[server] = error
         raise self._dead[server]
 
-    def post(self, mail: MailSettings, to: str, message: bytes, before_data: Callable[[], None] | None = None) -> None:
-        """`before_data` is called at the last moment at which the message has surely not been delivered."""
-        client = self._ready(mail)
-        refused, permanent = f"the server did not take the mail to {to}", False
+    def offer(self, mail: MailSettings, to: str) -> smtplib.SMTP:
+        """Have the server accept the sender and the recipient. No message is sent."""
+        client, permanent = self._ready(mail), False
         try:
             _expect(client.mail(f"<{mail.author.address}>"))
             code, said = client.rcpt(f"<{to}>")
             permanent = _is_about_recipient(code, said.decode(errors="replace").replace(to, ""))
             _expect((code, said))
         except OSError as error:
-            raise UndeliveredError(f"{refused}: {_reason(error)}", permanent=permanent) from None
+            problem = f"the server did not take the mail to {to}: {_reason(error)}"
+            raise UndeliveredError(problem, permanent=permanent) from None
+        return client
+
+    def post(self, mail: MailSettings, to: str, message: bytes, before_data: Callable[[], None] | None = None) -> None:
+        """`before_data` is called at the last moment at which the message has surely not been delivered."""
+        client = self.offer(mail, to)
         if before_data:
             before_data()
         try:
             _expect(client.data(message))
         except OSError as error:
             in_doubt = not isinstance(error, smtplib.SMTPResponseException) or error.smtp_code < 400
-            problem = f"the server did not confirm the mail to {to}" if in_doubt else refused
+            problem = f"the server did not {'confirm' if in_doubt else 'take'} the mail to {to}"
             raise UndeliveredError(f"{problem}: {_reason(error)}", in_doubt=in_doubt) from None
 
 

@@ -26,11 +26,14 @@ class Summary(Struct, frozen=True, kw_only=True):
     stale_days: int
     headline: dict[str, float | None]
     zone: str | None
+    concerns: tuple[str, ...] = ()  # what page one calls attention to
+    limit_used: float | None = None
+    issued_earlier: bool = False  # an earlier revision of this close holds the forecast that counts
 
     @property
     def issued(self) -> bool:
-        """Whether its forecast was made in time to be acted on."""
-        return not (self.backfilled or self.stale_days)
+        """Whether its forecast is the one that the next day is judged against."""
+        return not (self.backfilled or self.stale_days or self.issued_earlier)
 
 
 class Manifest(Summary, frozen=True, kw_only=True):

@@ -23,7 +23,9 @@ class BuildRequest(Struct, frozen=True):
 
     def fingerprint(self) -> str:
         """Changes with the data, the settings, the templates or the code; not with when it is built."""
-        timeless = msgspec.structs.replace(self.inputs, issued=(), previous=None, stale_days=0, backfilled=False)
+        timeless = msgspec.structs.replace(
+            self.inputs, issued=(), issued_earlier=None, previous=None, stale_days=0, backfilled=False
+        )
         return sha256(msgspec.json.encode([timeless, self.overrides, self.logo]))
 
     def files(self) -> Files:

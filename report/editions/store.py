@@ -48,10 +48,10 @@ class EditionStore:
         names = self.names()
         return Edition(self.folder / names[-1]) if names else None
 
-    def on(self, date: datetime.date) -> Edition | None:
-        """The newest revision for a close."""
-        names = [name for name in self.names() if name.startswith(str(date))]
-        return Edition(self.folder / names[-1]) if names else None
+    def on(self, date: datetime.date, *, issued: bool = False) -> Edition | None:
+        """The newest revision for a close, or the one whose forecast was issued."""
+        found = (Edition(self.folder / name) for name in reversed(self.names()) if name.startswith(str(date)))
+        return next((edition for edition in found if not issued or edition.manifest.issued), None)
 
     def last_before(self, date: datetime.date, *, issued: bool = False) -> Edition | None:
         earlier = (Edition(self.folder / name) for name in reversed(self.names()) if name[:10] < str(date))

@@ -17,8 +17,14 @@ def test_the_held_out_series_are_thirteen_windows_of_ten_years():
 
 def test_the_tables_hold_the_scores_of_a_plain_calculation():
     scored = accuracy.score(*invented_market(1300), accuracy.HELD_OUT_MODELS)
-    realized, models, levels = scored.forecasts.realized, scored.forecasts.models, np.array([[0.01], [0.025], [0.05]])
-    own, benchmark = (realized + np.array([*models[name].var.values()])[:, :-1] for name in ("headline", "garch_t"))
+    realized, models, levels = (
+        scored.forecasts.chances.realized,
+        scored.forecasts.models,
+        np.array([[0.01], [0.025], [0.05]]),
+    )
+    own, benchmark = (
+        realized + np.array([*models[name].numbers.values()])[:3, :-1] for name in ("headline", "garch_t")
+    )
     own_loss, benchmark_loss = (np.maximum(levels * each, (levels - 1) * each).sum(axis=1) for each in (own, benchmark))
     gain = np.mean(1 - own_loss / benchmark_loss)
     series = {"TEST": scored}

@@ -30,8 +30,7 @@ def printed(prices, implied=None, *, settings=None, code="a", findings=None):
     """An edition whose numbers are the last row of the walk-forward, which the attribution itself never runs."""
     settings, market = settings or Settings(), market_of(prices, implied)
     forecast = run_model(headline, market, periods_of(market.dates, headline.REFIT), settings.study, FITTER)
-    columns = forecast.var | {"es_975": forecast.es_975, "p_loss": forecast.p_loss}
-    numbers = {name: scalar(column[-1]) for name, column in columns.items()}
+    numbers = {name: scalar(column[-1]) for name, column in forecast.numbers.items()}
     return Previous(
         prices=prices, implied=implied, settings=settings, code=code, headline=numbers, findings=findings or {}
     )

@@ -45,8 +45,7 @@ def _varied(results, var, money, zone, findings, exceptions):
     headline = _with_column(headline, "money", [money, *headline["money"][1:]])
     recent = _with_column(recent, "exception", [day in map(str, exceptions) for day in recent["date"]])
     results = altered(results, "recent_days", tables={"recent_days": recent})
-    results = altered(results, "summary", findings=findings, values={"var_99": var}, tables={"headline": headline})
-    return altered(results, "exceptions", findings={"zone": zone})
+    return altered(results, "summary", findings=findings, values={"var_99": var}, tables={"headline": headline})
 
 
 def _toml(value):
@@ -59,6 +58,7 @@ class Desk:
     def __init__(self, folder, smtp):
         self.folder, self.smtp = folder, smtp
         self.out, self.config = folder / "editions", folder / "riskbrief.toml"
+        self.exceptions = set()  # later editions keep those of earlier ones
         self.places = ["--out", str(self.out), "--config", str(self.config)]
 
     def configure(self, tables=None, **mail):
@@ -74,7 +74,7 @@ class Desk:
 
     def start(self, *arguments):
         """The real program, as a process of its own."""
-        return start(*arguments, *self.places)
+        return start(*arguments, *self.places, "--as-of", FRI)
 
     def publish(
         self,
@@ -99,10 +99,21 @@ class Desk:
         request, results, manifest = _original()
         shared = {"series": series, "date": day, "target_date": day + timedelta(1)}
         shared |= {"stale_days": stale_days, "backfilled": backfilled}
-        results = _varied(results, var, money, zone, {"last_day": last_day, "limit": limit}, exceptions)
-        source = replace(results.source, kind="demo" if demo else "file", title=file_title)
+        self.exceptions = self.exceptions - {day} | {*exceptions, *[day] * (last_day == "exception")}
+        results = _varied(
+            results, var, money, zone, {"last_day": last_day, "limit": limit, "traffic_light": zone}, self.exceptions
+        )
+        source = replace(
+            results.source, kind="demo" if demo else "file", name=file_title or "test.csv", title=file_title
+        )
         results = replace(results, settings=Settings(report=style), source=source, **shared)
-        files = replace(request, overrides=overrides or {}, logo=logo).files()
+        # As if a revised close had given these numbers, since only that or a setting corrects a mail.
+        prices = replace(
+            request.inputs.prices,
+            closes=(*request.inputs.prices.closes[:-1], hash((var, money, zone, last_day, limit)) % 1e6),
+        )
+        inputs = replace(request.inputs, prices=prices, settings=results.settings, calendar="weekdays")
+        files = replace(request, inputs=inputs, overrides=overrides or {}, logo=logo).files()
         files |= {RESULTS: msgspec.json.encode(results), "tables/01_prices.csv": b"date,close\n"}
         if pdf:
             files |= {"report.pdf": f"%PDF {series} {day} {var}".encode(), "report.html": f"<p>{day} {var}".encode()}

@@ -22,4 +22,4 @@ def run(name, market, periods=None, fitter=FITTER):
 
 def measures(forecast):
     """One row per day: VaR at 99%, 97.5% and 95%, ES, and the chance of a large loss."""
-    return np.column_stack([*forecast.var.values(), forecast.es_975, forecast.p_loss])
+    return np.column_stack(list(forecast.numbers.values()))

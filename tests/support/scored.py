@@ -6,8 +6,9 @@ import numpy as np
 from scipy import stats
 
 from riskbrief.analysis.context import Context
-from riskbrief.analysis.forecast import VAR_LEVELS, Forecast, Forecasts
+from riskbrief.analysis.forecast import Forecast, Forecasts
 from riskbrief.analysis.inputs import Issued, Prices
+from riskbrief.analysis.measures import VARS
 from riskbrief.analysis.models import MODELS
 from riskbrief.analysis.walk_forward import trailing_base_rate
 from tests.support.markets import inputs_of, weekdays
@@ -16,8 +17,8 @@ UNSCORED = 20  # returns before the first forecast's target
 
 
 def normal_forecast(volatility, threshold=-0.01):
-    var = {name: -stats.norm.ppf(level) * volatility for name, level in VAR_LEVELS.items()}
-    return Forecast(var, 2.337803 * volatility, stats.norm.cdf(threshold / volatility), [], [])
+    var = {each.name: -stats.norm.ppf(each.level) * volatility for each in VARS}
+    return Forecast(var | {"es_975": 2.337803 * volatility, "p_loss": stats.norm.cdf(threshold / volatility)}, [], [])
 
 
 def scored_context(days=600, *, realized=None, scales=None, logistic=True, seed=3, **fields):
@@ -32,10 +33,9 @@ def scored_context(days=600, *, realized=None, scales=None, logistic=True, seed=
     market, first = context.market, UNSCORED - 1
     scales = {name: 1 + 0.02 * index for index, name in enumerate(MODELS)} | (scales or {})
     context.forecasts = Forecasts(
-        first=first,
+        market=market,
         dates=market.dates[first:],
         target_dates=np.append(market.dates[UNSCORED:], np.datetime64(context.inputs.target_date)),
-        realized=market.returns[UNSCORED:],
         base_rate=trailing_base_rate(market.returns, -0.01)[first:],
         logistic_p_loss=np.full(days + 1, 0.15) if logistic else None,
         models={name: normal_forecast(scale * volatility[UNSCORED:]) for name, scale in scales.items()},
@@ -62,9 +62,11 @@ def issued_on(context, rows, scale=1.0):
         Issued(
             forecasts.dates[row].item(),
             forecasts.target_dates[row].item(),
-            *(scale * float(measure[row]) for measure in (*headline.var.values(), headline.es_975)),
-            float(headline.p_loss[row]),
-            context.study.loss_threshold,
+            **{
+                name: float(values[row]) * (1 if name == "p_loss" else scale)
+                for name, values in headline.numbers.items()
+            },
+            loss_threshold=context.study.loss_threshold,
         )
         for row in rows
     )

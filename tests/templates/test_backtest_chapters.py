@@ -72,8 +72,6 @@ BRANCHES = {
         "none scored yet": "No issued forecast has an outcome",
         "none issued yet": "no record to score yet",
     },
-    ("issued", "zone"): {"none": "A traffic light needs 70 days"}
-    | {zone: f"in the {zone} zone" for zone in ("green", "amber", "red")},
     ("issued", "recomputed"): {
         "the same": "within half a basis point",
         "differs": "differs from the printed one",
@@ -150,13 +148,9 @@ def test_the_opening_names_every_fault_of_the_whole_history_or_none():
 
 @pytest.mark.parametrize(
     ("days", "losses", "words"),
-    [
-        (1, [], ["no exception on the one day scored so far. A traffic light needs", "On the one day that both"]),
-        (69, [98], ["had 1 exception in the 69 days scored so far.", "On the 69 days that both"]),
-        (70, [], ["had no exception in the last 70 days scored, which is in the green zone"]),
-    ],
+    [(1, [99], ["had 1 exception on the one day scored"]), (70, [], ["had no exception in the 70 days scored"])],
 )
-def test_the_record_as_issued_has_a_zone_only_with_enough_days(days, losses, words):
+def test_the_record_as_issued_counts_its_exceptions(days, losses, words):
     realized = with_losses(100, losses)
     issued = issued_on(scored_context(realized=realized), range(100 - days, 100))
     text = text_of(results_of(scored_context(realized=realized, issued=issued), "issued"))

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.inputs import Source
-from riskbrief.analysis.models import ewma, historical
+from riskbrief.analysis.models import historical
+from riskbrief.analysis.volatility.filters import RISKMETRICS_DECAY
 from tests.support.documents import results_of, text_of
 from tests.support.scored import scored_context
 
@@ -18,7 +19,7 @@ def test_each_model_is_described_with_the_constants_that_it_uses():
     text = text_of(RESULTS)
     assert all(f"| {label} | " in text for label in RESULTS.models.values())
     assert f"the last {historical.DAYS} returns" in text
-    assert f"a decay of {ewma.DECAY} " in text
+    assert f"a decay of {RISKMETRICS_DECAY} " in text
 
 
 @pytest.mark.parametrize(
@@ -26,8 +27,9 @@ def test_each_model_is_described_with_the_constants_that_it_uses():
     [(0, "ends before the first day scored here"), (520, "But 100 of the scored days fall before 2016")],
 )
 def test_days_that_the_design_could_have_seen_are_declared(weeks_earlier, words):
-    context, dates = Context(CONTEXT.inputs), CONTEXT.forecasts.target_dates - np.timedelta64(weeks_earlier, "W")
-    context.forecasts = dataclasses.replace(CONTEXT.forecasts, target_dates=dates)
+    context, earlier = Context(CONTEXT.inputs), np.timedelta64(weeks_earlier, "W")
+    market = dataclasses.replace(CONTEXT.market, dates=CONTEXT.market.dates - earlier)
+    context.forecasts = dataclasses.replace(CONTEXT.forecasts, market=market, dates=CONTEXT.forecasts.dates - earlier)
     assert words in text_of(results_of(context, "method"))
 
 

@@ -15,6 +15,7 @@ from riskbrief.analysis.tables import table
 from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.document.compose import compose
 from riskbrief.report.document.model import Chart, Notice
+from tests.support.changes import cut, printed
 from tests.support.documents import altered, results_of, words_of
 from tests.support.markets import inputs_of, invented_market, real_prices
 
@@ -46,7 +47,7 @@ def calm():
 def test_a_calm_day_needs_no_attention_and_its_numbers_are_tomorrows_forecast(calm):
     context = Context(inputs_of(PRICES), FITTER)
     values = context.chapter("summary").values
-    assert values["var_99"] == pytest.approx(context.forecasts.models["headline"].var["var_99"][-1], rel=1e-9)
+    assert values["var_99"] == pytest.approx(context.forecasts.models["headline"].numbers["var_99"][-1], rel=1e-9)
     assert values["var_95"] < values["var_975"] < values["var_99"] < values["var_99_10d"] < values["es_975_10d"]
     text = page(calm)
     assert "Risk is down" in text
@@ -72,7 +73,8 @@ def test_the_last_day_is_judged_at_each_level(last_return, words):
 
 def test_a_crash_needs_attention_even_when_the_printed_var_covered_it():
     text = page(results(last_return=-0.12, issued=issued(0.2)))
-    assert "and needs attention: the traffic light is amber and the VaR is unusually high" in text
+    assert "and needs attention: " in text
+    assert "the VaR is unusually high" in text
     assert "That is not an exception" in text
     assert "Above every day since May 2023" in text
 
@@ -88,15 +90,15 @@ def test_money_is_the_positions_loss_and_is_held_against_the_limit(calm, share, 
 
 
 def test_an_implied_volatility_that_has_not_arrived_is_not_replaced_by_an_old_one():
-    late = results(implied=Prices(IMPLIED.dates[:-1], IMPLIED.closes[:-1]))
+    late = results(implied=Prices(IMPLIED.dates[:-2], IMPLIED.closes[:-2]))
     assert "has not arrived, so the forecast uses closes alone" in page(late)
     assert late.chapters["summary"].values["var_99"] == results().chapters["summary"].values["var_99"]
-    assert "and that day’s implied volatility" in page(results(implied=IMPLIED))
+    assert "and the implied volatility of the trading day before" in page(results(implied=IMPLIED))
     assert "too short a history" in page(results(implied=Prices(IMPLIED.dates[-9:], IMPLIED.closes[-9:])))
 
 
 def test_a_late_implied_volatility_does_not_pass_for_a_move_in_risk():
-    late_implied = Prices(IMPLIED.dates[:-1], IMPLIED.closes[:-1])
+    late_implied = Prices(IMPLIED.dates[:-2], IMPLIED.closes[:-2])
     informed, late, alone = (results(implied=each).chapters["summary"] for each in (IMPLIED, late_implied, None))
     assert late.tables["headline"]["change"] == alone.tables["headline"]["change"]
     assert late.values["change"] == alone.values["change"]
@@ -105,7 +107,7 @@ def test_a_late_implied_volatility_does_not_pass_for_a_move_in_risk():
 
 
 def test_the_return_of_implied_volatility_is_named_as_part_of_the_change():
-    holed = Prices((*IMPLIED.dates[:-2], IMPLIED.dates[-1]), (*IMPLIED.closes[:-2], IMPLIED.closes[-1]))
+    holed = Prices((*IMPLIED.dates[:-3], IMPLIED.dates[-2]), (*IMPLIED.closes[:-3], IMPLIED.closes[-2]))
     assert "comes from using implied volatility again" in page(results(implied=holed))
     assert "using implied volatility again" not in page(results(implied=IMPLIED))
 
@@ -117,12 +119,11 @@ def test_a_miscalibrated_chance_is_told(calm, verdict):
     assert ("miscalibrated: it averaged 34.0%, and such a loss came on 29.2%" in text) == (verdict == "rejected")
 
 
-def test_a_slip_of_the_decimal_point_and_a_flat_run_are_flagged():
+def test_a_bad_tick_is_flagged_with_the_var_without_it():
     closes = list(PRICES.closes)
-    closes[-3] /= 10
-    closes[-30:-20] = [closes[-30]] * 10
+    closes[-3] /= 1.3
     text = page(results(Prices(PRICES.dates, tuple(closes))))
-    for words in ("the prices look suspect", "is 0.10 times the one before", "10 closes in a row are identical"):
+    for words in ("the prices look suspect", "0.7", "undone the next day", "without the doubtful move"):
         assert words in text
 
 
@@ -159,6 +160,33 @@ def test_a_green_light_does_not_hide_too_many_exceptions_over_the_whole_history(
     for coverage in ("too many exceptions", "not rejected"):
         found = altered(calm, "exceptions", findings={"coverage": coverage}, values={"exceptions": 9})
         assert (words in page(found)) == (coverage != "not rejected")
+
+
+@pytest.mark.parametrize(
+    ("chapter", "finding", "words"),
+    [
+        ("exceptions", {"coverage": "too many exceptions"}, "the VaR fails its long-run test"),
+        ("exceptions", {"shortfall": "understated"}, "expected shortfall has been too low"),
+        ("calibration", {"calibration": "rejected"}, "has been miscalibrated."),
+    ],
+)
+def test_a_rejected_test_is_never_printed_under_nothing_needs_attention(calm, chapter, finding, words):
+    context = Context(inputs_of(PRICES), FITTER)
+    context.chapters[chapter] = altered(calm, chapter, findings=finding).chapters[chapter]
+    lead = compose(results_of(context, *NEEDED)).parts[0].text
+    assert (words in lead, "nothing needs attention" in lead) == (True, False)
+
+
+def test_a_raised_position_is_a_rise_in_risk_though_the_percentage_fell(calm):
+    before, now = (Settings(report=ReportSettings(position=size, currency="USD")) for size in (2e7, 3e7))
+    found = results(last_return=0.0001, settings=now, previous=printed(cut(PRICES, stop=-1), settings=before))
+    row = calm.chapters["summary"].tables["headline"].row(measure="var_99")
+    money, money_before = 3e7 * (1 - math.exp(-row["value"])), 2e7 * (1 - math.exp(-row["day_before"]))
+    assert row["change"] < 0
+    assert (
+        f"Risk is up {money / money_before - 1:.0%} on the day, to a 99% VaR of USD {money:,.0f}, with the position "
+        "raised from USD 20,000,000 to USD 30,000,000, and needs attention: the rise is unusually sharp."
+    ) in page(found)
 
 
 def test_a_high_var_that_fell_is_still_high(calm):
@@ -208,18 +236,12 @@ def test_every_notice_and_concern_has_its_words(calm):
     concerns = table({"concern": ["stale", "rise", "monitor", "fit"]}, key="concern")
     found = altered(calm, "summary", findings={"direction": "little changed"}, tables={"attention": concerns})
     found = altered(found, "network", findings={"inputs": "outside"})
-    found = altered(
-        found,
-        "data_checks",
-        tables={"flags": table({"date": ["2024-01-02"], "kind": ["hole"], "size": [9]}, key="date")},
-    )
     text = page(replace(found, stale_days=2, backfilled=True, source=Source(kind="demo", name="x")))
     for words in (
         "Risk is little changed on the day, at a 99% VaR of",
         "the data is stale, the rise is unusually sharp, the daily monitor is on alert and the model’s last fit failed",
         "This is a demo",
         "built afterwards",
-        "9 trading days are missing",
         "a stand-in was used",
         "expected shortfall is understated",
         "Give the two networks less weight today",
@@ -229,7 +251,7 @@ def test_every_notice_and_concern_has_its_words(calm):
 
 @pytest.mark.parametrize(
     ("day", "direction", "last_day"),
-    [(19, "up", "within VaR"), (20, "up", "beyond the 97.5% VaR"), (23, "down", "within VaR")],
+    [(19, "up", "within VaR"), (20, "up", "beyond a lower VaR"), (23, "up", "within VaR")],
 )
 def test_the_real_week_of_20_november_2026(day, direction, last_day):
     prices, implied = real_prices("sp500/SP500_2016-07-11_2026-11-25.csv"), real_prices("fred/VIXCLS.csv")

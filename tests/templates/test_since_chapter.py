@@ -1,6 +1,7 @@
 from msgspec.structs import replace
 
 from riskbrief.analysis.context import Context
+from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.results import Chapter
 from riskbrief.analysis.settings import ReportSettings, Settings
 from riskbrief.report.document.compose import compose
@@ -17,6 +18,7 @@ def block(old, new):
     """The lines of the block, with the other chapters stood in for by what `new` printed."""
     inputs = inputs_of(new.prices, implied=new.implied, settings=new.settings, code=new.code, previous=old)
     context = Context(inputs, FITTER)
+    context.chapters = dict.fromkeys(set(LAYOUTS["series"].chapters) - {"since"}, Chapter())
     context.chapters["summary"] = Chapter(values=new.headline)
     for name, word in new.findings.items():
         chapter, finding = name.split(".")
@@ -51,7 +53,7 @@ def test_a_rise_with_its_one_cause():
 
 
 def test_the_largest_cause_comes_first():
-    old, new = printed(YESTERDAY, cut(IMPLIED, stop=-1)), printed(PRICES, with_close(IMPLIED, -1, 0.5))
+    old, new = printed(YESTERDAY, cut(IMPLIED, stop=-2)), printed(PRICES, with_close(IMPLIED, -2, 0.2))
     text = block(old, new)["Since last report"]
     assert "VaR fell from" in text
     assert text.index("points from implied volatility and ") < text.index("from new closes.")
@@ -91,6 +93,11 @@ def test_day_to_day_findings_are_not_news():
         flipped(["summary.direction", "summary.last_day", "summary.attention", "exceptions.zone", "study.last_day"])
         is None
     )
+
+
+def test_no_conclusion_is_said_to_be_unchanged_where_the_diff_lists_one():
+    old, new = (printed(PRICES, findings={"study.last_day": code}) for code in ("alarm", "no alarm"))
+    assert "No conclusion changed" not in block(old, new)["Since last report"]
 
 
 def test_a_chapter_that_is_not_printed_makes_no_news():

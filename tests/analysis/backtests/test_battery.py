@@ -3,11 +3,13 @@ import pytest
 
 from benchmarks.size_and_power import backtest_rejections, comparison_rejections
 from riskbrief.analysis.backtests.battery import backtests
+from riskbrief.analysis.scored import Scored
 from tests.support.scored import normal_forecast, with_losses
 
 
 def run(realized, seed=0):
-    return backtests(realized, {"model": normal_forecast(np.full(len(realized) + 1, 0.01))}, seed)
+    dates = np.arange(len(realized)).astype("datetime64[D]")
+    return backtests({"model": Scored(dates, realized, normal_forecast(np.full(len(realized), 0.01)).numbers)}, seed)
 
 
 def test_a_long_history_with_exactly_the_expected_exceptions_does_not_underflow():

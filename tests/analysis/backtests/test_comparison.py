@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from arch.bootstrap import MCS
 from scipy import stats
 
-from riskbrief.analysis.backtests.comparison import confidence_set_p_values, diebold_mariano, in_words
+from riskbrief.analysis.backtests.comparison import confidence_set_p_values, contest, diebold_mariano
 
 
 def losses_of(means, days=1000, seed=0):
@@ -30,9 +30,9 @@ def test_diebold_mariano_matches_statsmodels_hac_regression():
         ([0, 1], 249, "not tested"),
     ],
 )
-def test_the_verdict_in_words(means, days, words):
+def test_the_verdict_contest(means, days, words):
     verdict = diebold_mariano(*losses_of(means, days))
-    assert in_words(verdict.statistic, verdict.p_value) == words
+    assert contest(verdict.statistic, verdict.p_value) == words
 
 
 def test_a_model_is_not_tested_against_itself():

@@ -44,14 +44,11 @@ ONE_CAUSE = {
         "revised_closes",
     ),
     "the day of the fit withdrawn": (lambda: (window(), printed(without(PRICES, JUNE))), "revised_closes"),
-    "a close filled in, with its implied value": (
-        lambda: (printed(without(PRICES, -3), without(IMPLIED, -3)), window(implied=True)),
-        "revised_closes",
-    ),
+    "a close filled in": (lambda: (printed(without(PRICES, -3)), window()), "revised_closes"),
     "a later start": (lambda: (window(implied=True), window(start=700, implied=True)), "window"),
     "an earlier start": (lambda: (window(start=700, implied=True), window(implied=True)), "window"),
     "an implied value that arrives late": (
-        lambda: (printed(PRICES, cut(IMPLIED, stop=-1)), window(implied=True)),
+        lambda: (printed(PRICES, cut(IMPLIED, stop=-2)), window(implied=True)),
         "implied_volatility",
     ),
     "a revised implied value": (
@@ -61,13 +58,13 @@ ONE_CAUSE = {
     "implied volatility switched on": (lambda: (window(), window(implied=True)), "implied_volatility"),
     "implied volatility switched off": (lambda: (window(implied=True), window()), "implied_volatility"),
     "a new close, with implied values late on both days": (
-        lambda: (printed(cut(PRICES, stop=-1), cut(IMPLIED, stop=-2)), printed(PRICES, cut(IMPLIED, stop=-1))),
+        lambda: (printed(cut(PRICES, stop=-1), cut(IMPLIED, stop=-3)), printed(PRICES, cut(IMPLIED, stop=-2))),
         "new_closes",
     ),
     "a new close, at the same implied level": (
         lambda: (
             window(stop=-1, implied=True),
-            printed(PRICES, Prices(IMPLIED.dates, (*IMPLIED.closes[:-1], IMPLIED.closes[-2]))),
+            printed(PRICES, Prices(IMPLIED.dates[:-1], (*IMPLIED.closes[:-2], IMPLIED.closes[-3]))),
         ),
         "new_closes",
     ),
@@ -101,10 +98,10 @@ def test_the_refit_is_the_gap_between_the_old_fit_and_the_new_on_the_same_day():
 
 def test_an_implied_value_that_is_late_on_either_side_leaves_the_new_close_its_own_effect():
     closes_alone = split(window(stop=-1), window())["var_99"].change
-    arrives = split(printed(cut(PRICES, stop=-1), cut(IMPLIED, stop=-2)), window(implied=True))["var_99"]
+    arrives = split(printed(cut(PRICES, stop=-1), cut(IMPLIED, stop=-3)), window(implied=True))["var_99"]
     assert arrives.causes["new_closes"] == closes_alone
     on_time = split(window(stop=-1, implied=True), window(implied=True))["var_99"]
-    late = split(window(stop=-1, implied=True), printed(PRICES, cut(IMPLIED, stop=-1)))["var_99"]
+    late = split(window(stop=-1, implied=True), printed(PRICES, cut(IMPLIED, stop=-2)))["var_99"]
     assert late.causes["new_closes"] == on_time.causes["new_closes"]
     assert 0 not in (arrives.causes["implied_volatility"], late.causes["implied_volatility"])
 

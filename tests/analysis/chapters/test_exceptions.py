@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from tests.support.scored import scored_context, with_losses
+from tests.support.scored import issued_on, scored_context, with_losses
 
 
 def chapter_with(days, on):
@@ -23,7 +24,7 @@ def test_the_last_250_days_alone_set_the_zone(count, zone):
 def test_an_exception_is_dated_by_its_loss_and_judged_by_the_evening_before():
     context = scored_context(realized=with_losses(100, [99]))
     (row,) = context.chapter("exceptions").tables["exceptions"].rows
-    var = context.forecasts.models["headline"].var["var_99"][-2]
+    var = context.forecasts.models["headline"].numbers["var_99"][-2]
     assert row["date"] == context.inputs.prices.dates[-1].isoformat()
     assert (row["realized"], row["var_99"], row["excess"]) == pytest.approx((-0.08, var, 0.08 - var))
 
@@ -54,12 +55,35 @@ def test_trouble_before_last_year_raises_no_alert_but_stays_in_the_whole_history
     assert chapter.tables["backtests"].row(model="headline", span="whole", test="e_process")["rejected"]
 
 
-@pytest.mark.parametrize(("on", "zone"), [([], "green"), ([0], "amber")])
-def test_one_scored_day_still_gives_page_one_its_status(on, zone):
+@pytest.mark.parametrize("on", [[], [0]])
+def test_one_scored_day_gives_no_zone(on):
     chapter = chapter_with(1, on)
     assert "this history gives 1" in chapter.missing
-    assert chapter.findings == {"zone": zone, "monitor": "quiet"}
+    assert chapter.findings == {"zone": "none", "monitor": "quiet"}
     assert chapter.values["recent_days"] == 1
+
+
+@pytest.mark.parametrize(
+    ("loss", "scale", "corrected", "exception"),
+    [
+        (-0.08, 10, False, False),  # the issued VaR covered it
+        (-0.08, 10, True, True),  # but only thanks to a wrong close
+        (-0.003, 0.1, False, True),  # the recomputed one would have covered it
+        (-0.003, 0.1, True, True),
+    ],
+)
+def test_every_count_of_exceptions_follows_the_issued_forecast(loss, scale, corrected, exception):
+    realized = with_losses(100, [99], loss)
+    (entry,) = issued_on(scored_context(realized=realized), [99], scale)
+    context = scored_context(realized=realized, issued=(replace(entry, data_corrected=corrected),))
+    counts = [
+        context.chapter("exceptions").values["recent_exceptions"],
+        context.chapter("exceptions").tables["exception_counts"].row(measure="var_99")["exceptions"],
+        context.chapter("league").tables["backtest_summary"].row(model="headline")["recent_exceptions"],
+        sum(context.chapter("recent_days").tables["recent_days"]["exception"]),
+        context.chapter("worst_days").values["worst_scored_days_exceeded"],
+    ]
+    assert counts == [exception] * 5
 
 
 def test_99_days_are_tested_without_a_rolling_count():

@@ -29,7 +29,7 @@ def test_an_unbroken_record_equals_the_recomputed_one():
 
 def test_what_was_printed_is_scored_and_not_what_is_recomputed():
     chapter = chapter_with(issued_on(PLAIN, [91]) + issued_on(PLAIN, [92], scale=5))
-    assert chapter.tables["issued_scores"]["exceptions_99"] == [0, 1]
+    assert chapter.tables["issued_exceptions"].where(measure="var_99")["exceptions"] == [0, 1]
     assert (chapter.findings["recomputed"], chapter.values["differing_days"]) == ("differs", 1)
     assert chapter.values["largest_difference"] == pytest.approx(4 * issued_on(PLAIN, [92])[0].var_99)
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss, mean_pinball_loss
 
-from riskbrief.analysis.forecast import VAR_LEVELS
 from riskbrief.analysis.models import MODELS
 from tests.support.scored import scored_context, with_losses, with_model
 
+VAR_LEVELS = {"var_99": 0.01, "var_975": 0.025, "var_95": 0.05}
 CONTEXT = scored_context()
 
 
@@ -16,9 +16,9 @@ def test_the_forecasts_table_has_a_row_for_each_model_and_day():
     assert ",".join(table.columns) == "date,target_date,model,var_99,var_975,var_95,es_975,p_loss,realized"
     assert len(set(zip(table["date"], table["model"], strict=True))) == len(table["date"]) == 601 * (len(MODELS) + 1)
     rows, ewma = table.where(model="ewma"), forecasts.models["ewma"]
-    for name, expected in (ewma.var | {"es_975": ewma.es_975, "p_loss": ewma.p_loss}).items():
+    for name, expected in ewma.numbers.items():
         assert rows[name] == pytest.approx(expected)
-    assert rows["realized"][:-1] == pytest.approx(forecasts.realized)
+    assert rows["realized"][:-1] == pytest.approx(forecasts.chances.realized)
     assert rows["target_date"][:-1] == rows["date"][1:]
     assert (rows["target_date"][-1], rows["realized"][-1]) == (CONTEXT.inputs.target_date.isoformat(), None)
 
@@ -36,16 +36,18 @@ def test_gain_and_skill_match_scikit_learn():
     forecasts, tables = CONTEXT.forecasts, CONTEXT.chapter("league").tables
 
     def loss(model, name):
-        return mean_pinball_loss(forecasts.realized, -forecasts.models[model].var[name][:-1], alpha=VAR_LEVELS[name])
+        return mean_pinball_loss(
+            forecasts.chances.realized, -forecasts.models[model].numbers[name][:-1], alpha=VAR_LEVELS[name]
+        )
 
     gains = [1 - loss("ewma", name) / loss("garch_t", name) for name in VAR_LEVELS]
     row = tables["standings"].row(model="ewma")
-    assert [row["gain_99"], row["gain_975"], row["gain_95"], row["mean_gain"]] == pytest.approx(
+    assert [*tables["level_scores"].where(model="ewma")["gain"], row["mean_gain"]] == pytest.approx(
         [*gains, np.mean(gains)]
     )
     assert tables["cumulative_gain"].where(model="ewma")["gain"][-1] == pytest.approx(np.mean(gains))
-    chances = forecasts.models["ewma"].p_loss, forecasts.base_rate
-    own, base = (brier_score_loss(forecasts.realized < -0.01, chance[:-1]) for chance in chances)
+    chances = forecasts.models["ewma"].numbers["p_loss"], forecasts.base_rate
+    own, base = (brier_score_loss(forecasts.chances.realized < -0.01, chance[:-1]) for chance in chances)
     assert tables["brier_skill"].row(model="ewma")["brier_skill"] == pytest.approx(1 - own / base)
 
 
@@ -71,7 +73,8 @@ def test_a_wild_model_leaves_the_chart_but_the_headline_never_does():
 def test_a_model_that_forecasts_gains_in_its_tail_gets_reasons_for_its_nulls():
     context = scored_context(300)
     sound = context.forecasts.models["ewma"]
-    broken = replace(sound, var={name: -var for name, var in sound.var.items()}, es_975=-sound.es_975 / 2)
+    gains = {name: -sound.numbers[name] for name in VAR_LEVELS} | {"es_975": -sound.numbers["es_975"] / 2}
+    broken = replace(sound, numbers=sound.numbers | gains)
     standings = with_model(context, "ewma", broken).chapter("league").tables["standings"]
     assert (standings["model"][-1], standings["fz0"][-1]) == ("ewma", None)
     assert "not a loss" in standings.undefined["fz0"]
@@ -79,8 +82,8 @@ def test_a_model_that_forecasts_gains_in_its_tail_gets_reasons_for_its_nulls():
 
 @pytest.mark.parametrize("on", [[], [7], range(300)])
 def test_none_one_or_only_exceptions_are_scored(on):
-    standings = scored_context(realized=with_losses(300, on)).chapter("league").tables["standings"]
-    assert standings["hit_rate_99"] == pytest.approx([len(on) / 300] * len(MODELS))
+    standings = scored_context(realized=with_losses(300, on)).chapter("league").tables["level_scores"]
+    assert standings.where(measure="var_99")["hit_rate"] == pytest.approx([len(on) / 300] * len(MODELS))
 
 
 def test_a_short_history_keeps_its_forecasts_and_claims_no_difference():

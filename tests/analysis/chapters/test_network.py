@@ -20,7 +20,7 @@ def tables_of(context):
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_tomorrow_s_figures_are_those_of_the_walk_forward(name):
-    tables, var_99 = tables_of(own_context), own_context().forecasts.models[name].var["var_99"][-1]
+    tables, var_99 = tables_of(own_context), own_context().forecasts.models[name].numbers["var_99"][-1]
     risks = tables["network_risks"].row(model=name)
     curve = tables["network_curves"].row(model=name, inputs="latest", horizon=1, level=0.01)
     assert -risks["quantile_1"] == -curve["quantile"] == pytest.approx(var_99)
@@ -32,7 +32,7 @@ def test_the_fan_pairs_each_forecast_with_the_return_of_its_target_day():
     fan, context = tables_of(own_context)["network_fan"], own_context()
     assert fan["target_date"][-2:] == [str(context.market.dates[-1]), str(context.inputs.target_date)]
     assert fan["realized"][-2:] == [pytest.approx(context.market.returns[-1]), None]
-    np.testing.assert_allclose(fan["quantile_1"], -context.forecasts.models["quantile_net"].var["var_99"][-250:])
+    np.testing.assert_allclose(fan["quantile_1"], -context.forecasts.models["quantile_net"].numbers["var_99"][-250:])
 
 
 def test_the_clusters_hold_every_training_row():

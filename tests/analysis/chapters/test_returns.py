@@ -43,7 +43,6 @@ def test_findings_follow_the_process_behind_the_returns():
     ]
 
 
-@pytest.mark.parametrize(("returns", "reason"), [([0] * 400, "every daily return is the same"), ([0.1], "too little")])
-def test_returns_that_cannot_be_described_are_refused(returns, reason):
-    with pytest.raises(InputError, match=reason):
-        chapter_of(returns)
+def test_returns_that_never_vary_are_refused():
+    with pytest.raises(InputError, match="every daily return is the same"):
+        chapter_of([0] * 400)

@@ -10,7 +10,7 @@ def test_each_model_is_quoted_from_the_evening_before():
     assert chapter.tables["worst_days"]["date"][0] == chapter.values["first_scored"] == day
     for name, forecast in context.forecasts.models.items():
         row = chapter.tables["evening_before"].row(date=day, model=name)
-        assert (row["var_99"], row["exceeded"]) == (pytest.approx(forecast.var["var_99"][0]), True)
+        assert (row["var_99"], row["exceeded"]) == (pytest.approx(forecast.numbers["var_99"][0]), True)
     assert chapter.tables["worst_days"]["var_99"][0] == chapter.tables["evening_before"]["var_99"][0]
 
 
@@ -27,4 +27,4 @@ def test_a_drawdown_counts_the_exceptions_from_its_peak_to_its_trough():
     fall = context.chapter("worst_days").tables["drawdowns"].rows[0]
     assert (fall["days_down"], fall["exceptions"], fall["recovery"]) == (10, 3, None)
     assert fall["peak"] == str(context.forecasts.dates[300])
-    assert fall["var_99_at_peak"] == pytest.approx(context.forecasts.models["headline"].var["var_99"][300])
+    assert fall["var_99_at_peak"] == pytest.approx(context.forecasts.models["headline"].numbers["var_99"][300])

@@ -3,8 +3,8 @@ import pytest
 from arch import arch_model
 from scipy import stats
 
+from riskbrief.analysis.fits import Period
 from riskbrief.analysis.market import market_of
-from riskbrief.analysis.models.protocol import Period
 from tests.support.forecasts import market_with, measures, run
 from tests.support.markets import invented_prices
 
@@ -49,13 +49,13 @@ def test_ewma_agrees_with_a_plain_loop():
     variance = 0
     for each in MARKET.returns:
         variance = 0.94 * variance + 0.06 * each**2
-    assert run("ewma", MARKET).var["var_99"][-1] == pytest.approx(-stats.norm.ppf(0.01) * np.sqrt(variance))
+    assert run("ewma", MARKET).numbers["var_99"][-1] == pytest.approx(-stats.norm.ppf(0.01) * np.sqrt(variance))
 
 
 def test_normal_es_matches_its_closed_form_though_no_return_lies_beyond_var():
     forecast = run("ewma", ALTERNATING)
-    np.testing.assert_allclose(forecast.es_975, 0.02337803, rtol=1e-6)
-    np.testing.assert_allclose(forecast.var["var_975"], 0.01959964, rtol=1e-6)
+    np.testing.assert_allclose(forecast.numbers["es_975"], 0.02337803, rtol=1e-6)
+    np.testing.assert_allclose(forecast.numbers["var_975"], 0.01959964, rtol=1e-6)
 
 
 def test_an_empty_historical_tail_is_a_named_failure_and_not_an_es_equal_to_var():

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from riskbrief.analysis.fits import FIT_DAYS, Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Prices
 from riskbrief.analysis.market import Market, market_of
 from riskbrief.analysis.models import MODELS
-from riskbrief.analysis.models.protocol import FIT_DAYS, Period
 from tests.support.forecasts import market_with, measures, run
 from tests.support.markets import invented_market, real_prices
 
@@ -86,7 +86,7 @@ def test_es_is_beyond_var(name):
 
 def test_the_shortest_history_is_enough(name):
     forecast = run(name, part(MARKET, slice(300)))
-    assert len(forecast.es_975) == 2
+    assert len(forecast.numbers["es_975"]) == 2
     assert_sound(name, forecast)
 
 

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 from riskbrief.analysis.backtests.scores import pinball
+from riskbrief.analysis.fits import Period
 from riskbrief.analysis.market import market_of
 from riskbrief.analysis.models import headline
-from riskbrief.analysis.models.protocol import Period
 from riskbrief.analysis.volatility import paths
 from riskbrief.analysis.volatility.blend import from_closes, running_means
 from riskbrief.analysis.volatility.filters import backcast
@@ -33,7 +33,7 @@ def without(days):
 
 
 def ten_day(market, period=PERIOD, seed=0):
-    return headline.ten_day(market, period, seed=seed, fitter=FITTER)
+    return tuple(headline.ten_day(market, period, seed=seed, fitter=FITTER).values())
 
 
 def plain_scales(returns):
@@ -61,11 +61,11 @@ def test_the_closes_only_model_is_the_documented_formula():
 
 
 def test_the_model_with_implied_volatility_is_the_documented_formula():
-    level, scales = np.log(MARKET.implied), plain_scales(MARKET.returns)[1:]
-    gap = level - np.log(scales)
+    level, scales = np.log(MARKET.implied), plain_scales(MARKET.returns)
+    gap = level - np.log(scales[:-1])
     recent = [np.average(level[: day + 1], weights=0.95 ** np.arange(day, -1, -1)) for day in range(len(level))]
-    scales *= np.exp(0.6 * (gap - gap[:1000].mean()) + 0.5 * (level - recent))
-    expected = plain_var_99(MARKET.returns[1:1000] / scales[:999], scales[999:], 7, 1.35)
+    factor = np.exp(0.6 * (gap - gap[:1000].mean()) + 0.5 * (level - recent))
+    expected = plain_var_99((MARKET.returns / scales[:-1] / factor)[:1000], (scales[1:] * factor)[999:], 7, 1.35)
     np.testing.assert_allclose(forecasts(MARKET)[:, 0], expected, rtol=1e-4)
 
 
@@ -97,7 +97,7 @@ def test_the_units_of_implied_volatility_do_not_matter():
 def test_it_is_calibrated_and_beats_historical_simulation_on_an_invented_market():
     market = market_of(*invented_market(4000, seed=5))
     realized = market.returns[1000:]
-    own, historical = (run(name, market).var["var_95"][:-1] for name in ("headline", "historical"))
+    own, historical = (run(name, market).numbers["var_95"][:-1] for name in ("headline", "historical"))
     assert (realized < -own).mean() == pytest.approx(0.05, abs=0.01)
     assert pinball(realized, own, 0.05).mean() < 0.97 * pinball(realized, historical, 0.05).mean()
 

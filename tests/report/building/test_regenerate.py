@@ -157,10 +157,29 @@ def test_another_asset_under_the_same_name_is_refused_but_rescaled_prices_are_no
     build(28)
 
 
-def test_a_file_of_something_else_is_not_titled_as_the_default_series(here):
-    write_csv(Path("dax.csv"), invented_prices(400), "Close")
-    succeed("build", "--prices", "dax.csv", "--formats", "json")
-    assert latest().results.source.title == "dax.csv"
+def test_a_quiet_series_gets_its_var_and_the_study_says_what_it_lacks(here):
+    prices = invented_prices(400)
+    write_csv(Path("closes.csv"), Prices(prices.dates, tuple(close**0.1 for close in prices.closes)), "SP500")
+    assert "VaR 99% 0.26%" in build().stdout
+    assert "Not in this edition: the study's train split" in text_of(latest().results)
+
+
+def test_a_file_without_a_name_goes_by_its_own_unless_it_holds_the_default_series(here):
+    def name_of(file, prices):
+        write_csv(Path(file), prices, "Close")
+        return succeed("build", "--prices", file, "--formats", "json").stdout.partition(",")[0]
+
+    assert name_of("dax.csv", invented_prices(400, seed=9)) == "dax"
+    build(27)
+    assert name_of("ftse.csv", invented_prices(400, seed=8)) == "ftse"
+    assert name_of("p.csv", invented_prices(400)) == "SP500"
+
+
+def test_prices_with_no_day_in_common_do_not_join_a_series(here):
+    build()
+    write_csv(Path("closes.csv"), invented_prices(400, last=date(2026, 6, 26)), "SP500")
+    refused = invoke("build", *FILE)
+    assert (refused.exit_code, "no day in common" in refused.stderr) == (2, True)
 
 
 def test_stray_bytes_are_replaced_in_the_name_of_a_file_and_refused_in_that_of_a_series(here):
@@ -172,7 +191,6 @@ def test_stray_bytes_are_replaced_in_the_name_of_a_file_and_refused_in_that_of_a
     ("closes", "reason"),
     [
         (invented_prices(100).closes, "too little history"),
-        (tuple(100 + day / 100 + day % 2 / 50 for day in range(400)), "large loss"),
         ((*invented_prices(399).closes, 0.0), "zero or less"),
     ],
 )

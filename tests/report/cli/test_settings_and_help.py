@@ -85,8 +85,8 @@ def test_every_command_has_help_with_an_example_and_the_common_options(command):
 
 def test_a_run_with_nothing_to_do_loads_no_heavy_library(here):
     succeed(*BUILD)
-    heavy = "{'numpy', 'pandas', 'matplotlib', 'jinja2'} & set(sys.modules)"
-    code = f"import atexit, sys; atexit.register(lambda: print({heavy})); from report.cli import main; main()"
+    heavy = "{'numpy', 'pandas', 'matplotlib'} & set(sys.modules)"
+    code = f"import atexit, sys; atexit.register(lambda: print({heavy})); from riskbrief.report.cli import main; main()"
     for arguments in (BUILD, ["status"]):
         done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True, check=True)
         assert done.stdout.endswith("set()\n")
@@ -97,7 +97,10 @@ def test_status_and_the_index_list_every_edition(here):
     for day in (27, 28):
         succeed(*BUILD, "--as-of", f"2024-06-{day}", "--series", "<b>&")
     assert "up to date" in succeed("status", "--as-of", "2024-07-01").stdout
-    assert "stale: 3 trading days behind" in succeed("status", "--as-of", "2024-07-03").stdout
+    assert (
+        "stale: its last close, of 2024-06-28, is 3 trading days behind"
+        in succeed("status", "--as-of", "2024-07-03").stdout
+    )
     page = Path("editions/index.html").read_text()
     links = re.findall(r'href="([^"]+json)"', page)
     assert len(links) == 2

@@ -86,7 +86,7 @@ def test_alerts_go_out_for_an_exception_a_zone_change_and_a_breach_only(desk, sm
     desk.configure(alerts_only=[A])
     issue(desk, MON, zone="amber")
     issue(desk, TUE, zone="amber", last_day="exception")
-    issue(desk, WED, zone="amber", last_day="beyond the 97.5% VaR")
+    issue(desk, WED, zone="amber", last_day="beyond a lower VaR")
     issue(desk, THU, zone="green")
     issue(desk, FRI, limit="breached")
     desk.send()
@@ -112,13 +112,15 @@ def test_what_happened_on_missed_days_is_told_with_the_next_close(desk, smtp):
     desk.configure(alerts_only=[A], to=[B])
     issue(desk, MON)
     desk.publish(THU, zone="amber", limit="breached", backfilled=True)
-    issue(desk, FRI, zone="amber", exceptions=[MON, TUE])
+    issue(desk, FRI, zone="amber", exceptions=[TUE])
     (message,) = smtp.inbox(A)
     assert (
         "Alert. The limit was breached on 27 June 2024. The loss went beyond the 99% VaR on 25 June 2024. "
         "The traffic light has gone from green to amber."
     ) in text_of(message)
-    assert ["You have missed a report. The limit was breached" in text_of(each) for each in smtp.inbox(B)] == [
+    assert [
+        "You have not yet been told of this. The limit was breached" in text_of(each) for each in smtp.inbox(B)
+    ] == [
         False,
         True,
     ]

@@ -11,7 +11,7 @@ from tests.support.smtp_server import text_of
 
 CRO, DESK, LEAVER, BOARD, OPS = (f"{name}@example.com" for name in ("cro", "desk", "leaver", "board", "ops"))
 # June 2024: the 10th is a Monday, and the market is shut on the 19th.
-RETURNS = {10: 0.002, 11: -0.001, 12: 0.003, 13: -0.07, 14: 0.004, 17: -0.002, 18: 0.001, 20: 0.002, 21: 0.001, 24: 0.0}
+RETURNS = {10: 0.002, 11: -0.001, 12: 0.003, 13: -0.05, 14: 0.004, 17: -0.002, 18: 0.001, 20: 0.002, 21: 0.001, 24: 0.0}
 
 
 def june(day):
@@ -65,7 +65,7 @@ def test_every_mailbox_holds_exactly_what_it_should(desk, smtp, monkeypatch, tmp
         assert at(13, 6) + at(13, 7) == [0, 0]
 
         fred.fail(503)  # for two closes, the first of them a crash
-        assert at(13, 19) + at(14, 6) + at(14, 19, "build", "send") == [1, 1, 1, 0]
+        assert at(13, 19) + at(14, 6) + at(14, 19, "build", "send") == [1, 1, 1, 3]
         fred.recover()
         assert at(15, 6) + at(15, 19) + at(16, 19) == [0, 0, 0]
 
@@ -75,7 +75,7 @@ def test_every_mailbox_holds_exactly_what_it_should(desk, smtp, monkeypatch, tmp
         assert at(19, 20) + at(20, 19) == [0, 0]
 
         fred.serve("SP500", {day: close for day, close in closes.items() if day <= june(20)})
-        assert at(21, 19) + at(24, 6, "build", "send") + at(24, 7) == [0, 3, 0, 3]
+        assert at(21, 19) + at(24, 6, "build", "send") + at(24, 7) == [0, 3, 3, 3]
         fred.serve("SP500", closes)
         assert at(24, 19) == [0]
 
@@ -86,10 +86,11 @@ def test_every_mailbox_holds_exactly_what_it_should(desk, smtp, monkeypatch, tmp
     assert heads(smtp, BOARD) == [f"Alert: SP500 {june(14)}"]
     crash = "The loss went beyond the 99% VaR on 13 June 2024."
     assert [crash in text_of(each) for each in smtp.inbox(BOARD) + smtp.inbox(CRO)[3:6]] == [True, False, True, False]
-    assert smtp.subjects(OPS) == ["riskbrief needs attention: SP500", "riskbrief recovered: SP500"] * 4
-    causes = ["451 Greylisted", "HTTP 503", "550 No such user", "FRED's data is stale"]
-    assert all(causes[index // 2] in text_of(message) for index, message in enumerate(smtp.inbox(OPS)))
-    assert len(smtp.received) == 9 + 9 + 5 + 1 + 8
+    trouble, over = "riskbrief needs attention: SP500", "riskbrief recovered: SP500"
+    assert smtp.subjects(OPS) == [trouble, over, trouble, trouble, over, trouble, over, trouble, over]
+    causes = ["451 Greylisted"] * 2 + ["HTTP 503", "is stale", "HTTP 503"] + ["550 No such user"] * 2 + ["is stale"] * 2
+    assert all(cause in text_of(message) for cause, message in zip(causes, smtp.inbox(OPS), strict=True))
+    assert len(smtp.received) == 9 + 9 + 5 + 1 + 9
 
     for message, head in zip(smtp.inbox(CRO), daily, strict=True):
         assert [part.get_content() for part in message.iter_attachments()] == [f"report of {head[-10:]}".encode()]

@@ -78,5 +78,5 @@ def test_the_editions_logo_is_shown(desk):
 @pytest.mark.usefixtures("quick")
 def test_a_mail_says_so_when_the_day_it_forecasts_has_passed(desk, monkeypatch):
     assert "This mail is late" not in text_of(mailed(desk))
-    monkeypatch.setattr(clock, "now", lambda: datetime(2024, 7, 3, tzinfo=UTC))
+    monkeypatch.setattr(clock, "now", lambda: datetime(2024, 7, 2, tzinfo=UTC))
     assert "This mail is late" in text_of(mailed(desk, var=0.03))

@@ -148,9 +148,12 @@ def test_the_record_lies_outside_the_edition_and_old_ones_are_not_read(desk, smt
 def test_a_run_with_nothing_to_send_loads_nothing_heavy(desk):
     desk.configure(to=[A], alerts_only=[B], operator=[C])
     desk.send()
-    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from report.cli import main; main()"
+    script = "import atexit, sys, riskbrief.report.cli as c; atexit.register(lambda: print(*sys.modules)); c.main()"
     run = subprocess.run(
-        [sys.executable, "-c", script, "send", *desk.places], capture_output=True, text=True, check=True
+        [sys.executable, "-c", script, "send", "--as-of", "2024-06-28", *desk.places],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     loaded = set(run.stdout.split())
     assert "riskbrief.report.delivery.dispatch" in loaded

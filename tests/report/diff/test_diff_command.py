@@ -13,8 +13,8 @@ from pypdf import PdfReader
 from typer.testing import CliRunner
 
 from riskbrief.analysis.changes.compare import Side, compare
+from riskbrief.analysis.measures import HEADLINE_NUMBERS
 from riskbrief.analysis.results import Chapter, Table
-from riskbrief.analysis.tomorrow import HEADLINE_NUMBERS
 from riskbrief.report.cli import app
 from riskbrief.report.diff.files import write_diff
 from riskbrief.report.diff.pair import Pair
@@ -151,7 +151,7 @@ def test_too_few_editions_and_wrong_names_are_told(out, tmp_path, errors):
 
 def test_the_text_needs_no_charts_and_no_other_model(out):
     code = (
-        "import sys; from report.cli import app; app(sys.argv[1:], standalone_mode=False);"
+        "import sys; from riskbrief.report.cli import app; app(sys.argv[1:], standalone_mode=False);"
         "print({'matplotlib', 'pandas', 'analysis.network'} & set(sys.modules))"
     )
     result = subprocess.run([sys.executable, "-c", code, "diff", "--out", out], capture_output=True, check=True)

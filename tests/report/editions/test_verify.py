@@ -22,7 +22,7 @@ STORED = Path(__file__).with_name("format-1")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("built")
     closes = write_csv(folder / "closes.csv", invented_prices(400))
-    succeed("build", "--prices", closes, "--formats", "json", "--out", folder)
+    succeed("build", "--prices", closes, "--series", "SP500", "--formats", "json", "--out", folder)
     closes.unlink()
     return folder / "SP500/2024-06-28"
 
@@ -89,7 +89,19 @@ def test_an_edition_verifies_on_a_processor_that_rounds_differently(tmp_path):
     """OpenBLAS is made to use its kernels for an old processor, without fused multiply-add, where it has them."""
     # Networks in single precision diverge on these closes, but not on every series.
     write_csv(tmp_path / "closes.csv", invented_prices(2500))
-    finish(start("build", "--prices", "closes.csv", "--formats", "json", cwd=tmp_path, OPENBLAS_CORETYPE="Nehalem"))
+    finish(
+        start(
+            "build",
+            "--series",
+            "SP500",
+            "--prices",
+            "closes.csv",
+            "--formats",
+            "json",
+            cwd=tmp_path,
+            OPENBLAS_CORETYPE="Nehalem",
+        )
+    )
     assert "verified" in succeed("verify", tmp_path / "editions/SP500/latest").stdout
 
 
