@@ -10,7 +10,7 @@ from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.forecast import Forecasts
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
-from riskbrief.analysis.market import Market, market_of
+from riskbrief.analysis.market import Market, market_for
 from riskbrief.analysis.record import issued_forecasts, record_of
 from riskbrief.analysis.results import Chapter
 from riskbrief.analysis.scored import Scored
@@ -28,7 +28,7 @@ class Context:
     @cached_property
     def market(self) -> Market:
         """The stream of gains and losses that is forecast."""
-        return market_of(self.inputs.prices, self.inputs.implied, self.inputs.panel)
+        return market_for(self.inputs)
 
     def in_money(self, loss: float) -> float:
         """What is lost when the stream's return is minus `loss`. NaN without a position."""

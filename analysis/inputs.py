@@ -70,32 +70,38 @@ class Issued(Struct, frozen=True):
     data_corrected: bool = False  # a close that it rested on has been corrected since
 
 
-class Previous(Struct, frozen=True, kw_only=True):
+class ForecastInputs(Struct, frozen=True, kw_only=True):
+    """All that the forecasts may depend on. The diff splits their change over these, so a new input belongs here."""
+
+    prices: Prices  # the window only
+    implied: Prices | None = None  # annual percentage points, on days of `prices` but the last; some may be missing
+    settings: Settings = Settings()
+    code: str = ""  # digest of the code that builds the edition
+
+
+class Previous(ForecastInputs, frozen=True, kw_only=True):
     """The edition that this one is compared with: what it was made from, and what it printed."""
 
-    prices: Prices
-    implied: Prices | None
-    settings: Settings
-    code: str  # digest of the code that built it
     headline: dict[str, float | None]
     findings: dict[str, str]  # by "chapter.finding"
 
 
-class Inputs(Struct, frozen=True, kw_only=True):
+def previous_of(inputs: ForecastInputs, headline: dict[str, float | None], findings: dict[str, str]) -> Previous:
+    shared = {name: getattr(inputs, name) for name in ForecastInputs.__struct_fields__}
+    return Previous(**shared, headline=headline, findings=findings)
+
+
+class Inputs(ForecastInputs, frozen=True, kw_only=True):
     series: str
     source: Source
-    prices: Prices  # the window only
     target_date: datetime.date  # the trading day after the last close
     calendar: str = "weekdays"  # an exchange's name, "weekdays" or "every day": how target_date was found
     holidays: tuple[datetime.date, ...] = ()  # weekdays in the window on which that exchange was shut
-    implied: Prices | None = None  # annual percentage points, on days of `prices` but the last; some may be missing
     implied_source: Source | None = None
     panel: Panel | None = None
     panel_source: Source | None = None
-    settings: Settings = Settings()
     issued: tuple[Issued, ...] = ()
     previous: Previous | None = None
-    code: str = ""  # digest of the code that builds this edition
     stale_days: int = 0  # trading days by which the source was behind, when that was more than is allowed
     backfilled: bool = False
     issued_earlier: Issued | None = None  # an earlier revision's forecast for this close, if that one stays issued

@@ -1,24 +1,25 @@
 """The window as arrays. Index i is a day: its date, the log return that ended on it, and what else its close knew."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 
 import numpy as np
 
-from riskbrief.analysis.arrays import Dates, Floats
-from riskbrief.analysis.inputs import Panel, Prices
+from riskbrief.analysis.arrays import Dates, Flags, Floats
+from riskbrief.analysis.inputs import ForecastInputs, Prices
 
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
 @dataclass(frozen=True)
 class Market:
+    """A stream of gains and losses, from a price series or a book. Every field has one row per day."""
+
     dates: Dates
     returns: Floats
     # The value of the trading day before, because FRED posts it a morning late. Annual percentage points, or NaN.
     implied: Floats | None = None
-    panel: Panel | None = None
 
     @property
     def closes_only(self) -> "Market":
@@ -29,10 +30,30 @@ def as_dates(dates: Sequence[date]) -> Dates:
     return (np.array([day.toordinal() for day in dates], dtype=np.int64) - _EPOCH).astype("datetime64[D]")
 
 
-def market_of(prices: Prices, implied: Prices | None = None, panel: Panel | None = None) -> Market:
+def market_of(prices: Prices, implied: Prices | None = None) -> Market:
     closes = np.array(prices.closes)
     aligned = None
     if implied is not None:
         by_date = dict(zip(implied.dates, implied.closes, strict=True))
         aligned = np.array([by_date.get(day, np.nan) for day in prices.dates[:-1]])
-    return Market(as_dates(prices.dates[1:]), np.log(closes[1:] / closes[:-1]), aligned, panel)
+    return Market(as_dates(prices.dates[1:]), np.log(closes[1:] / closes[:-1]), aligned)
+
+
+def market_for(inputs: ForecastInputs) -> Market:
+    """The market of an edition. The report and the diff both make it here."""
+    return market_of(inputs.prices, inputs.implied)
+
+
+def joined(*pieces: tuple[Market, Flags]) -> Market:
+    """The chosen days of each market, one after another. A column that only some of them have is NaN in the others."""
+    columns = {}
+    for name in (field.name for field in fields(Market)):
+        found = [getattr(market, name) for market, _ in pieces]
+        if (example := next((column for column in found if column is not None), None)) is not None:
+            columns[name] = np.concatenate(
+                [
+                    np.full((kept.sum(), *example.shape[1:]), np.nan) if column is None else column[kept]
+                    for column, (_, kept) in zip(found, pieces, strict=True)
+                ]
+            )
+    return Market(**columns)

@@ -1,17 +1,20 @@
 """Split the change in each headline number by cause. The parts add up to the whole."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 
-from riskbrief.analysis.changes.stages import Stage, stage_of, stages, stages_across_series
+from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.changes.stages import CAUSES, CAUSES_ACROSS_SERIES, stages
 from riskbrief.analysis.fits import Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Previous
 from riskbrief.analysis.market import Market
+from riskbrief.analysis.measures import HEADLINE_NUMBERS
 from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.shapley import shapley
 from riskbrief.analysis.tables import rounded
 from riskbrief.analysis.tomorrow import headline_numbers
 
@@ -25,41 +28,7 @@ class Move(Struct, frozen=True):
     old: float
     new: float
     change: float
-    causes: dict[str, float]  # in the order in which they were applied
-
-
-def _stored(numbers: Numbers) -> Numbers:
-    """Rounded as the results are, so that rounding is no remainder."""
-    return dict(zip(numbers, rounded(np.array(list(numbers.values()))).tolist(), strict=True))
-
-
-@dataclass(frozen=True)
-class _Recomputer:
-    """Stages that differ only before the fit window are computed once, so their difference is exactly zero."""
-
-    forecaster: Forecaster
-    fitter: Fitter
-    done: dict[object, Numbers] = field(default_factory=dict)
-
-    def __call__(self, stage: Stage) -> Numbers:
-        market, last = stage.market, len(stage.market.dates) - 1
-        used = slice(Period(stage.fit_at, last, last + 1).fit_window.start, None)
-        implied = None if market.implied is None or np.isnan(market.implied[-1]) else market.implied[used].tobytes()
-        key = (market.returns[used].tobytes(), implied, last - stage.fit_at, stage.study)
-        if key not in self.done:
-            self.done[key] = _stored(self.forecaster(market, last, stage.fit_at, stage.study, self.fitter))
-        return self.done[key]
-
-
-def _move(name: str, old: Previous, new: Previous, start: Numbers, steps: dict[str, Numbers]) -> Move | None:
-    before, after = old.headline.get(name), new.headline.get(name)
-    if before is None or after is None:
-        return None
-    path = [start[name], *(numbers[name] for numbers in steps.values())]
-    remainder = (after - path[-1]) + (path[0] - before)  # what was printed, against what this code recomputes
-    causes = dict(zip(steps, np.diff(path).tolist(), strict=True)) | {"code": 0.0, "unexplained": 0.0}
-    causes["unexplained" if old.code == new.code else "code"] = remainder
-    return Move(before, after, _in_decimals(after - before), {cause: _in_decimals(x) for cause, x in causes.items()})
+    causes: dict[str, float]
 
 
 def _in_decimals(difference: float) -> float:
@@ -82,8 +51,28 @@ def moves(
     """Each number of the forecaster that both editions printed. Going back in time undoes the same steps."""
     if same_asset and new.prices.dates[-1] < old.prices.dates[-1]:
         return {name: _backwards(move) for name, move in moves(new, old, fitter, forecaster=forecaster).items()}
-    recomputed = _Recomputer(forecaster, fitter)
-    start = recomputed(stage_of(old))
-    way = stages(old, new) if same_asset else stages_across_series(old, new)
-    steps = {cause: recomputed(stage) for cause, stage in way.items()}
-    return {name: move for name in start if (move := _move(name, old, new, start, steps))}
+    stage_with, done = stages(old, new, same_asset=same_asset), {}
+
+    def numbers(applied: frozenset[str]) -> Floats:
+        """Stages that differ only before the fit window are computed once."""
+        stage = stage_with(applied)
+        market, last = stage.market, len(stage.market.dates) - 1
+        start = Period(stage.fit_at, last, last + 1).fit_window.start
+        used = (column[start:].tobytes() for column in vars(market).values() if column is not None)
+        if (key := (*used, last - stage.fit_at, msgspec.json.encode(stage.settings))) not in done:
+            found = forecaster(market, last, stage.fit_at, stage.settings.study, fitter)
+            # Rounded as the results are, so that rounding leaves no remainder.
+            done[key] = rounded(np.array([found.get(name, np.nan) for name in HEADLINE_NUMBERS]))
+        return done[key]
+
+    parts, found = shapley(CAUSES if same_asset else CAUSES_ACROSS_SERIES, numbers), {}
+    for index, name in enumerate(HEADLINE_NUMBERS):
+        before, after = old.headline.get(name), new.headline.get(name)
+        causes = {cause: float(part[index]) for cause, part in parts.items()} | {"code": 0.0, "unexplained": 0.0}
+        if before is not None and after is not None and np.isfinite(explained := sum(causes.values())):
+            # What was printed, against what this code recomputes.
+            causes["unexplained" if old.code == new.code else "code"] = after - before - explained
+            found[name] = Move(
+                before, after, _in_decimals(after - before), {c: _in_decimals(x) for c, x in causes.items()}
+            )
+    return found

@@ -13,7 +13,7 @@ from riskbrief.analysis.changes.cells import SMALL, TableChange, table_changes
 from riskbrief.analysis.changes.data import DataChange, data_change
 from riskbrief.analysis.changes.flips import Flip, flips
 from riskbrief.analysis.fitter import Fitter
-from riskbrief.analysis.inputs import Inputs, Previous
+from riskbrief.analysis.inputs import Inputs, Previous, previous_of
 from riskbrief.analysis.measures import HEADLINE_NUMBERS
 from riskbrief.analysis.results import Chapter, Results, all_findings
 from riskbrief.analysis.same_asset import same_asset
@@ -76,14 +76,7 @@ class Diff(Struct, frozen=True, kw_only=True):
 def as_compared(inputs: Inputs, chapters: dict[str, Chapter]) -> Previous:
     """What an edition was made from, and what it printed."""
     printed = {name: chapters["summary"].values.get(name) for name in HEADLINE_NUMBERS}
-    return Previous(
-        prices=inputs.prices,
-        implied=inputs.implied,
-        settings=inputs.settings,
-        code=inputs.code,
-        headline=msgspec.convert(printed, dict[str, float | None]),
-        findings=all_findings(chapters),
-    )
+    return previous_of(inputs, msgspec.convert(printed, dict[str, float | None]), all_findings(chapters))
 
 
 def _flat(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,18 +1,23 @@
-"""The way from one edition's inputs to a later one's, one change at a time.
+"""The inputs that lie between two editions: the old ones, with only some of the changes applied.
 
 Histories are joined as returns, not as closes. A rescaled history, or years between two windows, then makes no jump.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
-from riskbrief.analysis.arrays import Dates, Flags, Floats
-from riskbrief.analysis.inputs import Previous
-from riskbrief.analysis.market import Market, as_dates, market_of
+from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.inputs import ForecastInputs
+from riskbrief.analysis.market import Market, as_dates, joined, market_for
 from riskbrief.analysis.models import headline
-from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.settings import Settings
 from riskbrief.analysis.walk_forward import FEWEST_RETURNS, periods_of
+
+CAUSES = ("revised_closes", "new_closes", "implied_volatility", "refit", "window", "settings")
+CAUSES_ACROSS_SERIES = ("series", "settings")  # one asset's closes neither revise nor continue another's
 
 
 @dataclass(frozen=True)
@@ -21,64 +26,51 @@ class Stage:
 
     market: Market
     fit_at: int
-    study: StudySettings
+    settings: Settings
 
 
-def _as_built(market: Market, study: StudySettings) -> Stage:
-    """With the fit that a build would use."""
-    if len(market.dates) < FEWEST_RETURNS:  # withdrawn closes can leave fewer than a build accepts
-        return Stage(market, len(market.dates) - 2, study)
-    return Stage(market, periods_of(market.dates, headline.REFIT)[-1].fit_at, study)
+def _fit_day(dates: Dates) -> int:
+    """The close of the fit that a build would use. Withdrawn closes can leave fewer than a build accepts."""
+    return periods_of(dates, headline.REFIT)[-1].fit_at if len(dates) >= FEWEST_RETURNS else len(dates) - 2
 
 
-def stage_of(edition: Previous) -> Stage:
-    return _as_built(market_of(edition.prices, edition.implied), edition.settings.study)
+def _implied_on(dates: Dates, market: Market) -> Floats:
+    """The market's latest implied value on or before each day; its first for an earlier day."""
+    if market.implied is None:
+        return np.full(len(dates), np.nan)
+    return np.asarray(market.implied[(np.searchsorted(market.dates, dates, side="right") - 1).clip(min=0)])
 
 
-def _implied(market: Market) -> Floats:
-    return np.full(len(market.dates), np.nan) if market.implied is None else market.implied
+def stages(old: ForecastInputs, new: ForecastInputs, *, same_asset: bool) -> Callable[[frozenset[str]], Stage]:
+    """A function that gives the stage with some of the causes applied. `new` does not end before `old`."""
+    shared_from = as_dates([max(old.prices.dates[0], new.prices.dates[0])])[0]
+    markets = [[market_for(structs.replace(x, settings=side.settings)) for x in (old, new)] for side in (old, new)]
 
+    def stage(applied: frozenset[str]) -> Stage:
+        settings = (old, new)["settings" in applied].settings
+        before, after = markets["settings" in applied]
+        if not same_asset:
+            market = after if "series" in applied else before
+            return Stage(market, _fit_day(market.dates), settings)
 
-def _joined(*pieces: tuple[Market, Flags]) -> Market:
-    return Market(
-        np.concatenate([market.dates[kept] for market, kept in pieces]),
-        np.concatenate([market.returns[kept] for market, kept in pieces]),
-        np.concatenate([_implied(market)[kept] for market, kept in pieces]),
-    )
+        head, middle = (after if cause in applied else before for cause in ("window", "revised_closes"))
+        last = before.dates[-1]
+        rest = [
+            (middle, (middle.dates > shared_from) & (middle.dates <= last)),
+            (after, (after.dates > max(last, shared_from)) & ("new_closes" in applied)),
+        ]
+        market = joined((head, head.dates <= shared_from), *rest)
+        if len(market.dates) < FEWEST_RETURNS // 2:  # the new start leaves too little without the new closes
+            head, market = before, joined((before, before.dates <= shared_from), *rest)
 
+        # Days outside the shared span keep their own implied values. Unless those change too, the last one is held.
+        source = after if "implied_volatility" in applied else before
+        implied = np.where(
+            market.dates <= shared_from, _implied_on(market.dates, head), _implied_on(market.dates, source)
+        )
+        implied[-1] = _implied_on(after.dates[-1:], source)[0]
+        known = market.dates[market.dates <= last]
+        refitted = "refit" in applied or len(known) < FEWEST_RETURNS // 2
+        return Stage(replace(market, implied=implied), _fit_day(market.dates if refitted else known), settings)
 
-def _implied_as_known(old: Market, dates: Dates, actual: Floats) -> Floats:
-    """The old edition's values, with its last one, or its lack of one, held over the days after it.
-
-    A close that was filled in brings its own value along.
-    """
-    rows = np.searchsorted(old.dates, dates).clip(max=len(old.dates) - 1)
-    filled_in = old.dates[rows] > dates
-    return np.where(filled_in & (old.implied is not None), actual, _implied(old)[rows])
-
-
-def stages(old: Previous, new: Previous) -> dict[str, Stage]:
-    """The stage after each cause, in order. `new` does not end before `old`."""
-    start, end = stage_of(old), stage_of(new)
-    old_first, new_first = as_dates([old.prices.dates[0], new.prices.dates[0]])
-    both = _joined((start.market, start.market.dates <= new_first), (end.market, end.market.dates > old_first))
-    held = replace(both, implied=_implied_as_known(start.market, both.dates, _implied(both)))
-    revised = _as_built(_joined((held, held.dates <= start.market.dates[-1])), start.study)
-    refitted = _as_built(both, start.study)
-    if old.implied is None and new.implied is not None:  # the old fit may have seen none, and could not use it
-        middle = {"refit": replace(refitted, market=held), "implied_volatility": refitted}
-    else:
-        middle = {"implied_volatility": replace(revised, market=both), "refit": refitted}
-    return {
-        "revised_closes": revised,
-        "new_closes": replace(revised, market=held),
-        **middle,
-        "window": replace(end, study=start.study),
-        "settings": end,
-    }
-
-
-def stages_across_series(old: Previous, new: Previous) -> dict[str, Stage]:
-    """One asset's closes neither revise nor continue another's, so they are swapped in one step."""
-    end = stage_of(new)
-    return {"series": replace(end, study=old.settings.study), "settings": end}
+    return stage

@@ -34,8 +34,9 @@ def compute(context: Context) -> Chapter:
     moves = moves.where(~np.isin(moves.dates, real))
     sizes = np.abs(market.returns[moves.rows])
     is_jump = sizes >= np.where(moves.kinds == "reversed", SMALLEST_SPIKE, SMALLEST_JUMP)
+    lasting = (sizes >= LASTING) & (moves.rows >= context.forecasts.models["headline"].periods[-1].fit_window.start)
     # A split or a large slip spoils every fit and backtest that holds it. Smaller moves are usually real, and fade.
-    open_moves = moves.where(is_jump | (moves.kinds == "split_ratio") | (sizes >= LASTING) | (moves.dates >= recent))
+    open_moves = moves.where(is_jump | (moves.kinds == "split_ratio") | lasting | (moves.dates >= recent))
     gaps = flats(dates, market.returns) + holes(dates, inputs.calendar, inputs.holidays)
     gaps = [gap for gap in gaps if gap.first not in real]
     flags = [(day, "jump", ratio) for day, _, ratio in _rows(moves.where(is_jump))] + _gap_rows(gaps)

@@ -46,7 +46,7 @@ def compute(context: Context) -> Chapter:
     training, returns = examples_of(market.returns[window], HORIZONS), market.returns[window.start :]
     today = rows_of(returns)[-1:]
     samples = {"series": walk_forward_sample(market.returns, forecasts)}
-    if split := market.panel and split_panel(market.panel, HORIZONS):
+    if split := context.inputs.panel and split_panel(context.inputs.panel, HORIZONS):
         study = pooled_study(split, seed, context.fitter)
         samples["panel"] = panel_sample(split, study.one_day)
     else:

@@ -1,3 +1,4 @@
+import dataclasses
 from datetime import date
 
 import numpy as np
@@ -85,25 +86,31 @@ def test_changes_that_touch_no_number_move_nothing():
     assert causes_of(window(), other) == set()
 
 
-def test_the_refit_is_the_gap_between_the_old_fit_and_the_new_on_the_same_day():
+def test_the_refit_is_half_the_gap_between_the_old_fit_and_the_new_on_the_same_day():
     new = window(stop=JUNE + 1)
     market = market_of(new.prices)
     may = int(np.searchsorted(market.dates, np.datetime64("2024-05-01")))
     held = one_day_numbers(market, JUNE - 1, may, StudySettings(), FITTER)["var_99"]
     move = split(window(stop=JUNE), new)["var_99"]
-    assert move.causes["new_closes"] == pytest.approx(held - move.old, abs=1e-11)
-    assert move.causes["refit"] == pytest.approx(move.new - held, abs=1e-11)
+    # The refit needs the new close, so the two share its effect.
+    assert move.causes["refit"] == pytest.approx((move.new - held) / 2, abs=1e-11)
     assert move.causes["refit"] != 0
 
 
-def test_an_implied_value_that_is_late_on_either_side_leaves_the_new_close_its_own_effect():
-    closes_alone = split(window(stop=-1), window())["var_99"].change
-    arrives = split(printed(cut(PRICES, stop=-1), cut(IMPLIED, stop=-3)), window(implied=True))["var_99"]
-    assert arrives.causes["new_closes"] == closes_alone
-    on_time = split(window(stop=-1, implied=True), window(implied=True))["var_99"]
-    late = split(window(stop=-1, implied=True), printed(PRICES, cut(IMPLIED, stop=-2)))["var_99"]
-    assert late.causes["new_closes"] == on_time.causes["new_closes"]
-    assert 0 not in (arrives.causes["implied_volatility"], late.causes["implied_volatility"])
+def test_a_new_close_and_a_new_implied_value_each_get_the_mean_of_both_orders():
+    old, new = window(stop=-1, implied=True), window(implied=True)
+    before, after = market_of(old.prices, old.implied), market_of(new.prices, new.implied)
+    fit_at = JUNE - 1
+
+    def var(market, last_implied):
+        market = dataclasses.replace(market, implied=np.append(market.implied[:-1], last_implied))
+        return one_day_numbers(market, len(market.dates) - 1, fit_at, StudySettings(), FITTER)["var_99"]
+
+    close_first, implied_first = var(after, before.implied[-1]), var(before, after.implied[-1])
+    move = split(old, new)["var_99"]
+    assert move.causes["new_closes"] == pytest.approx(
+        (close_first - move.old + move.new - implied_first) / 2, abs=1e-10
+    )
 
 
 def test_a_short_history_refits_daily_and_feels_the_close_that_left():
@@ -125,14 +132,6 @@ def test_windows_that_share_no_day_are_joined_without_a_return_across_the_gap():
     far_higher = Prices(later.dates, tuple(64 * close for close in later.closes))
     assert causes_of(old, printed(later)) == {"new_closes", "refit", "window"}
     assert split(old, printed(far_higher)) == split(old, printed(later))
-
-
-def test_implied_volatility_that_the_old_fit_never_saw_is_not_put_down_to_the_refit():
-    old = window(stop=400)
-    closes_alone = split(old, window(800))["var_99"]
-    informed = split(old, window(800, implied=True))["var_99"]
-    assert informed.causes["refit"] == closes_alone.causes["refit"]
-    assert informed.causes["implied_volatility"] != 0
 
 
 def test_going_back_in_time_negates_every_part():
