@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Literal, TypedDict
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from riskbrief.analysis.doubts import DoubtfulMoves, doubtful_moves
 from riskbrief.analysis.gaps import FLAT_CLOSES, Gap, flats, holes, shortest_hole
 from riskbrief.analysis.inputs import Correction
 from riskbrief.analysis.market import as_dates
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.models import headline
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.tables import chapter, table
@@ -22,6 +24,12 @@ SMALLEST_SPIKE, SMALLEST_JUMP = 0.15, 0.63  # log returns; the second is about a
 LASTING = 0.2  # a doubtful log return of this size stays on page one until it is settled
 
 Flag = tuple[np.datetime64, str, float]
+
+
+class Findings(TypedDict):
+    history: Literal["full", "short"]
+    data: Literal["flagged", "no flags"]
+    doubt: Literal["open", "none"]
 
 
 def compute(context: Context) -> Chapter:
@@ -42,11 +50,11 @@ def compute(context: Context) -> Chapter:
     flags = [(day, "jump", ratio) for day, _, ratio in _rows(moves.where(is_jump))] + _gap_rows(gaps)
     doubts = _rows(open_moves) + _gap_rows(gap for gap in gaps if gap.is_doubtful and gap.last >= recent)
     return chapter(
-        findings={
-            "history": "full" if years >= FULL_YEARS else "short",
-            "data": "flagged" if flags else "no flags",
-            "doubt": "open" if doubts else "none",
-        },
+        findings=Findings(
+            history="full" if years >= FULL_YEARS else "short",
+            data="flagged" if flags else "no flags",
+            doubt="open" if doubts else "none",
+        ),
         values={
             "first_date": dates[0],
             "closes": len(dates),
@@ -103,4 +111,4 @@ def var_99_without(moves: DoubtfulMoves, context: Context) -> float | None:
         return None
     market = replace(context.market, returns=moves.removed_from(context.market.returns))
     fit_at = periods_of(market.dates, headline.REFIT)[-1].fit_at
-    return one_day_numbers(market, len(market.dates) - 1, fit_at, context.study, context.fitter)["var_99"]
+    return one_day_numbers(market, len(market.dates) - 1, fit_at, context.study, context.fitter)[MAIN_VAR.name]
