@@ -20,8 +20,8 @@ def main(edition: Path, cache: Path) -> None:
     print("| Stage | Seconds |\n|---|--:|")
     with stage("Imports for the numbers"):
         from riskbrief.analysis.analyse import analyse
-        from riskbrief.analysis.chapters import CHAPTERS
         from riskbrief.analysis.context import Context
+        from riskbrief.analysis.layouts import LAYOUTS
         from riskbrief.analysis.models import MODELS
         from riskbrief.analysis.walk_forward import model_named
         from riskbrief.report.building.fitter import CachingFitter
@@ -33,7 +33,7 @@ def main(edition: Path, cache: Path) -> None:
     context = Context(Edition(edition).inputs, CachingFitter(Cache(cache)))
     with stage("Walk-forward"):
         _ = context.forecasts
-    for name in reversed(CHAPTERS):  # page one, which draws on the others, last
+    for name in reversed(LAYOUTS[context.kind].chapters):  # page one, which draws on the others, last
         with stage(f"Chapter {name}"):
             context.chapter(name)
     results = analyse(context)
@@ -41,16 +41,16 @@ def main(edition: Path, cache: Path) -> None:
         table_files(results)
     with stage("Imports for the documents"):
         from riskbrief.report.document.compose import compose
-        from riskbrief.report.figures.export import draw_chapters
+        from riskbrief.report.figures.export import draw_chapter
         from riskbrief.report.quarto.install import find_quarto
-        from riskbrief.report.quarto.render import render
+        from riskbrief.report.quarto.render import render_document
     with stage("Figures"):
-        charts = draw_chapters(results, CHAPTERS)
+        charts = {name: svg for chapter in results.chapters for name, svg in draw_chapter(results, chapter).items()}
     with stage("Templates"):
         document = compose(results)
     for name in ("html", "pdf"):
         with stage(f"Quarto, {name.upper()}"):
-            render(document, lambda: charts, [name], find_quarto())
+            render_document(document, charts, [name], find_quarto())
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ KEEP_DAYS = 60
 _SUFFIX = ".riskbrief"  # the folder may hold other things, and only our own files are pruned
 
 
-def _seal(key: str, content: bytes) -> bytes:
+def _checksum(key: str, content: bytes) -> bytes:
     return hashlib.sha256(key.encode() + content).digest()
 
 
@@ -27,7 +27,7 @@ class Cache:
         path = self.folder / (key + _SUFFIX)
         with suppress(OSError):
             stored = path.read_bytes()
-            if stored[:32] == _seal(key, stored[32:]):
+            if stored[:32] == _checksum(key, stored[32:]):
                 with suppress(OSError):
                     os.utime(path)
                 return stored[32:]
@@ -39,11 +39,11 @@ class Cache:
         draft = self.folder / f"{key}.{os.getpid()}.{threading.get_ident()}{_SUFFIX}"
         with suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(_seal(key, content) + content)
+            draft.write_bytes(_checksum(key, content) + content)
             draft.replace(self.folder / (key + _SUFFIX))
 
     def prune(self) -> None:
-        """Drop what has not been used for a long time."""
+        """Remove the entries that have not been used for `KEEP_DAYS`."""
         oldest = time.time() - KEEP_DAYS * 86400
         with suppress(OSError), os.scandir(self.folder) as entries:
             for entry in entries:

@@ -2,9 +2,11 @@
 
 import os
 import pwd
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from platformdirs import user_cache_path
 from riskbrief.report.errors import RunError
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
+_SCRATCH_PREFIX = "riskbrief-scratch-"
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def _candidates() -> Iterator[Path]:
@@ -26,7 +30,7 @@ def _candidates() -> Iterator[Path]:
 
 @cache
 def tools_folder() -> Path:
-    """For Quarto and the tools' own caches. Programs run from it, so it must belong to this user."""
+    """Return the folder of Quarto and the tools' caches. Programs run from it, so it must belong to this user."""
     for folder in _candidates():
         with suppress(OSError):
             if folder.is_absolute():
@@ -37,6 +41,18 @@ def tools_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """For fitted models."""
+    """Return the folder of the fitted models."""
     chosen = os.environ.get("RISKBRIEF_CACHE")
     return Path(chosen).absolute() if chosen else tools_folder() / "fits"
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yield a temporary folder, after removing those that this user's killed runs left more than a day ago."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_SCRATCH_PREFIX}*"):
+        with suppress(OSError):
+            status = folder.lstat()
+            if status.st_uid == os.getuid() and status.st_mtime < time.time() - _ABANDONED_SECONDS:
+                shutil.rmtree(folder)  # which refuses a link
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX) as name:
+        yield Path(name)

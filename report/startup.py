@@ -1,9 +1,12 @@
-"""What each process of riskbrief does first, before numpy loads."""
+"""What the command line and its workers do first, before numpy loads. No other module changes global state."""
 
 import atexit
 import gc
 import os
+from contextlib import suppress
 
+from riskbrief.report.errors import RunError
+from riskbrief.report.folders import tools_folder
 from riskbrief.report.terminal import start_logging
 
 
@@ -13,4 +16,6 @@ def prepare_process() -> None:
         os.environ[name] = "1"
     gc.set_threshold(50_000)  # the results are many small objects and few cycles, so frequent collections find nothing
     atexit.register(gc.freeze)  # the collections at exit take a tenth of a second, to free what the system frees anyway
+    with suppress(RunError):  # matplotlib's own choice of folder depends on HOME, which may be unusable
+        os.environ["MPLCONFIGDIR"] = str(tools_folder() / "matplotlib")
     start_logging()

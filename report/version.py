@@ -6,12 +6,14 @@ import platform
 from functools import cache
 from pathlib import Path
 
-SOURCES = (".py", ".j2", ".typ", ".lua", ".css", ".html", ".yml")
+import msgspec
+
+SOURCES = (".py", ".j2", ".typ", ".css", ".html", ".yml")
 
 
 @cache
 def package_digest(package: str) -> str:
-    """By content, so that neither file times nor the place of installation matter."""
+    """Hash a package by its content, so that neither file times nor the place of installation matter."""
     root = Path(__file__).parent.parent / package
     digest = hashlib.sha256()
     for folder, folders, names in os.walk(root):
@@ -42,7 +44,7 @@ def _arithmetic() -> str:
 
 @cache
 def numerical_tools() -> dict[str, str]:
-    """All that can move a fitted number, besides our own code."""
+    """Return the versions of all that can change a fitted number, besides riskbrief's own code."""
     import numpy as np
     import scipy
 
@@ -60,10 +62,11 @@ def release() -> str:
     return version("riskbrief")
 
 
-def tool_versions(quarto: str | None) -> dict[str, str]:
-    """For the manifest. `quarto` is its version, or None when nothing is rendered."""
+def analysis_tools() -> dict[str, str]:
+    return {"riskbrief": release(), "msgspec": msgspec.__version__, "code": code_digest()} | numerical_tools()
+
+
+def rendering_tools(quarto_version: str) -> dict[str, str]:
     from importlib.metadata import version
 
-    names = ["riskbrief", "msgspec", *(["matplotlib", "jinja2"] if quarto else [])]
-    installed = {name: version(name) for name in names}
-    return installed | {"code": code_digest()} | numerical_tools() | ({"quarto": quarto} if quarto else {})
+    return {"matplotlib": version("matplotlib"), "jinja2": version("jinja2"), "quarto": quarto_version}

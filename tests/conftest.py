@@ -3,6 +3,7 @@ import os
 import pytest
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the program; set before numpy loads
+os.environ["RISKBRIEF_CORES"] = "1"  # the tests run side by side already; those of workers ask for more
 for secret in ("FRED_API_KEY", "RISKBRIEF_SMTP_PASSWORD", "RISKBRIEF_SMTP_CLIENT_SECRET"):
     os.environ.pop(secret, None)
 # A test that forgets its own server meets a closed port, never FRED.

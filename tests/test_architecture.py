@@ -14,14 +14,13 @@ LISTS = {
     "analysis/models/__init__.py": ("MODELS = ", "rolling_normal"),
 }
 BUILD = """
-from riskbrief.analysis.chapters import CHAPTERS
 from riskbrief.report.building.spreadsheet import table_files
-from riskbrief.report.figures.export import draw_chapters
+from riskbrief.report.figures.export import draw_chapter
 from tests.support.documents import results_of, text_of
 from tests.support.markets import inputs_of, invented_prices
 
-results = results_of(inputs_of(invented_prices(400)), *CHAPTERS)
-print(text_of(results), *draw_chapters(results, ["best_days"]), *table_files(results))
+results = results_of(inputs_of(invented_prices(400)))
+print(text_of(results), *draw_chapter(results, "best_days"), *table_files(results))
 """
 
 

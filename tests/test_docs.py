@@ -14,6 +14,7 @@ from riskbrief.report.config import read_config
 from riskbrief.report.sources import demo
 from riskbrief.report.sources.series import Series
 from tests.support.commands import invoke
+from tests.support.documents import skip_quarto
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_market, write_csv
 from tests.support.smtp_server import SmtpServer
@@ -55,11 +56,7 @@ def write_files():
 def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
     """In one folder, on invented data. Other tests and `.ci/check-package` cover the rendering and the real demo."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        "riskbrief.report.quarto.render.render_all",
-        lambda each, formats, *_, **__: [dict.fromkeys({*formats} - {"json"}, b"")] * len(each),
-    )
-    monkeypatch.setattr("riskbrief.report.figures.export.draw_chapters", lambda *_: {})
+    skip_quarto(monkeypatch, charts=False)
     monkeypatch.setattr(demo, "demo_closes", lambda: Series(Source(kind="demo", name="invented"), PRICES))
     monkeypatch.setattr(demo, "demo_panel", lambda: None)
     write_files()

@@ -1,58 +1,108 @@
-"""Build and publish the editions of one series."""
+"""Build the editions of one series: load, analyse, render, publish."""
 
 import datetime
+import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from riskbrief.report.building.plan import Plan, request_for
-from riskbrief.report.building.producers import Producer
+from msgspec.structs import replace
+
+from riskbrief.analysis.errors import InputError
+from riskbrief.report.building.branding import read_logo, read_overrides
+from riskbrief.report.building.executors import Executor
+from riskbrief.report.building.plan import Plan
 from riskbrief.report.config import Config
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.index import forget_removed
-from riskbrief.report.editions.store import store_of
+from riskbrief.report.editions.request import BuildRequest
+from riskbrief.report.editions.store import EditionStore, store_of
+from riskbrief.report.naming import as_continuation
 from riskbrief.report.sources.fred import Fred
 from riskbrief.report.sources.load import load
 from riskbrief.report.sources.series import Loaded
+from riskbrief.report.sources.window import inputs_at
+from riskbrief.report.terminal import track
+from riskbrief.report.version import code_digest
+
+log = logging.getLogger(__name__)
 
 HISTORY = "_history"
+MOST_CAUGHT_UP = 10
 
 
 @dataclass(frozen=True)
-class Built:
-    edition: Edition
-    new: bool
-    stale_days: int
+class BuildOptions:
+    """What a command asks for, whichever the series."""
 
-
-@dataclass(frozen=True)
-class Builder:
-    config: Config
     out: Path
     formats: frozenset[str]
-    fred: Fred
-    producer: Producer
+    as_of: datetime.date | None = None  # no later close is used, and this day stands for today
+    catch_up: bool = False  # first backfill the closes since the latest edition
+    backfill_from: datetime.date | None = None  # only backfill, from this close to `as_of`
+    scheduler: str | None = None  # the address of a Dask cluster
 
-    def load(self, as_of: datetime.date | None) -> Loaded:
-        return load(self.config.data, self.fred, self.out / HISTORY, as_of, self.config.settings)
+    def may_go_stale(self, config: Config) -> bool:
+        """An old file is no fault when somebody builds it by hand. It is in the daily job, which catches up."""
+        return self.catch_up or config.data.from_fred
 
-    def build(self, loaded: Loaded, as_of: datetime.date | None, *, backfill: bool = False) -> Built:
-        request = request_for(self.config, loaded, as_of)
-        plan = Plan(store_of(self.out, request.inputs.series), request, self.formats, backfill, as_of)
-        # The slow work takes no lock, and writes nothing if it fails. If another run has meanwhile published
-        # something that this edition should have known of, it is built again.
-        while not (edition := plan.existing()):
-            completed = plan.completed_request()
-            files = self.producer(completed, self.formats, self.config.report.quarto)
-            with plan.store.lock():
-                if not plan.existing() and plan.completed_request() == completed:
-                    forget_removed(plan.store)
-                    return Built(plan.store.publish(plan.date, files), True, request.inputs.stale_days)
-        if not plan.store.latest_is_right():  # a run was killed just after publishing
-            with plan.store.lock():
-                plan.store.point_latest()
-        return Built(edition, False, request.inputs.stale_days)
 
-    def missed(self, loaded: Loaded, first: datetime.date, last: datetime.date) -> list[datetime.date]:
-        """The closes from `first` to `last` that have no edition."""
-        built = {name[:10] for name in store_of(self.out, self.config.data.name).names()}
-        return [day for day in loaded.closes.prices.dates if first <= day <= last and str(day) not in built]
+class Built(NamedTuple):
+    edition: Edition
+    new: bool
+
+
+def build_series(config: Config, options: BuildOptions, fred: Fred, executor: Executor, cores: int) -> Iterator[Built]:
+    """Yield each edition that the options ask for, oldest first. A step runs on `executor`, and may use `cores`."""
+    store = store_of(options.out, config.data.name)
+    loaded = load(config.data, fred, options.out / HISTORY, options.as_of, config.settings)
+    for plan in _plans(as_continuation(loaded, store.latest()), store, config, options):
+        published = None
+        # The slow steps hold no lock. They are repeated if another run publishes what this edition should know of.
+        while not (edition := published or plan.existing()):
+            from riskbrief.report.building import steps  # loads numpy, which a run with nothing to do never needs
+
+            request = plan.completed_request()
+            analysis = executor.run(steps.analyse, request.inputs, cores)
+            pages = executor.run(steps.render, request, analysis, options.formats, config.report.quarto, cores)
+            published = plan.publish(request, steps.edition_files(request, options.formats, analysis, pages))
+        yield Built(edition, new=published is not None)
+    if store.names() and not store.latest_is_right():  # a run was killed just after publishing
+        with store.lock():
+            store.point_latest()
+
+
+def _plans(loaded: Loaded, store: EditionStore, config: Config, options: BuildOptions) -> Iterator[Plan]:
+    def plan(day: datetime.date | None, *, backfill: bool) -> Plan:
+        inputs = inputs_at(loaded, day, config.settings)
+        stale_days = inputs.stale_days if options.may_go_stale(config) else 0
+        inputs = replace(inputs, code=code_digest(), stale_days=stale_days)
+        request = BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
+        return Plan(store, request, options.formats, backfill, day)
+
+    days = _days_to_backfill(loaded.closes.prices.dates, store, options)
+    for day in track(days, len(days), f"Backfilling {config.data.name}"):
+        yield plan(day, backfill=True)
+    if not options.backfill_from:
+        yield plan(options.as_of, backfill=False)
+
+
+def _days_to_backfill(
+    dates: tuple[datetime.date, ...], store: EditionStore, options: BuildOptions
+) -> list[datetime.date]:
+    last, built = options.as_of or datetime.date.max, {name[:10] for name in store.names()}
+    if first := options.backfill_from:
+        if not (days := [day for day in dates if first <= day <= last]):
+            raise InputError(f"there is no close from {first} to {last}; they run from {dates[0]} to {dates[-1]}")
+        return [day for day in days if str(day) not in built]
+    if not options.catch_up or not (latest := store.latest()):
+        return []
+    if options.as_of is None and dates[-1] < latest.manifest.date:
+        raise InputError(
+            f"the prices end on {dates[-1]}, before the edition {latest.name}, so no new close would be mailed; "
+            f"restore the later closes or, if that one was wrong, move {latest.folder} away"
+        )
+    missed = [day for day in dates if latest.manifest.date < day <= last][:-1]
+    if len(missed) > MOST_CAUGHT_UP:
+        log.warning("catching up on the last %d missed days; `riskbrief backfill` builds the rest", MOST_CAUGHT_UP)
+    return missed[-MOST_CAUGHT_UP:]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR
 from riskbrief.analysis.results import Chapter
 from riskbrief.report import clock, formats
 from riskbrief.report.building.branding import read_logo
@@ -19,8 +20,8 @@ def _row(edition: Manifest) -> dict[str, object]:
     return {
         "series": edition.series,
         "date": str(edition.date),
-        "var_99": edition.headline["var_99"],
-        "es_975": edition.headline["es_975"],
+        "var_99": edition.headline[MAIN_VAR.name],
+        "es_975": edition.headline[MAIN_ES.name],
         "change": edition.change,
         "zone": edition.zone or "none",
         "attention": edition.findings["summary.attention"] == "needed",
@@ -32,7 +33,7 @@ def _rendered(ranks: Chapter, editions: Sequence[Manifest], config: Config, want
     from riskbrief.report.document.model import Document, Masthead
     from riskbrief.report.document.parts import Parts
     from riskbrief.report.quarto.install import find_quarto
-    from riskbrief.report.quarto.render import render
+    from riskbrief.report.quarto.render import render_document
 
     parts, style = Parts(), config.settings.report
     jinja = environment("markdown")
@@ -47,8 +48,10 @@ def _rendered(ranks: Chapter, editions: Sequence[Manifest], config: Config, want
         stamp="DEMO" if any(edition.demo for edition in editions) else "",
         style=style,
     )
-    document = Document(masthead=masthead, markdown=markdown, parts=parts.parts, logo=read_logo(config.report.logo))
-    return render(document, dict, wanted, find_quarto(config.report.quarto))
+    document = Document(
+        masthead=masthead, markdown=parts.resolve(markdown), parts=parts.parts, logo=read_logo(config.report.logo)
+    )
+    return render_document(document, {}, wanted, find_quarto(config.report.quarto))
 
 
 def write_overview(

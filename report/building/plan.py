@@ -9,20 +9,12 @@ from msgspec.structs import replace
 from riskbrief.analysis.inputs import Inputs, Issued
 from riskbrief.analysis.same_asset import first_correction, same_basis
 from riskbrief.report import clock
-from riskbrief.report.building.branding import read_logo, read_overrides
-from riskbrief.report.config import Config
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.request import BuildRequest
+from riskbrief.report.editions.index import forget_removed
+from riskbrief.report.editions.request import BuildRequest, Files
 from riskbrief.report.editions.store import EditionStore
 from riskbrief.report.sources.calendars import calendar_of
-from riskbrief.report.sources.series import Loaded
-from riskbrief.report.sources.window import inputs_at, usual_start
-from riskbrief.report.version import code_digest
-
-
-def request_for(config: Config, loaded: Loaded, as_of: datetime.date | None) -> BuildRequest:
-    inputs = replace(inputs_at(loaded, as_of, config.settings), code=code_digest())
-    return BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
+from riskbrief.report.sources.window import usual_start
 
 
 def _as_issued(edition: Edition) -> Issued:
@@ -60,7 +52,7 @@ class Plan:
         return self.backfill or any(name[:10] > str(self.date) for name in self.store.names()[-1:])
 
     def existing(self) -> Edition | None:
-        """The edition that makes building unnecessary, if there is one."""
+        """Return the edition that makes building unnecessary, if there is one."""
         edition = self.store.on(self.date)
         if edition is None or self.backfill:
             return edition
@@ -79,7 +71,7 @@ class Plan:
         return _as_issued(earlier) if has_begun or same_basis(earlier.inputs, inputs) else None
 
     def completed_request(self) -> BuildRequest:
-        """The request, with the record as issued and the edition to compare with."""
+        """Return the request, with the record as issued and the edition to compare with."""
         inputs, backfilled = self.request.inputs, self.is_backfill()
         before = self.store.last_before(self.date)
         issued = self.store.last_before(self.date, issued=True)
@@ -95,3 +87,11 @@ class Plan:
                 previous=previous.as_previous() if previous else None,
             ),
         )
+
+    def publish(self, request: BuildRequest, files: Files) -> Edition | None:
+        """Publish the files that were built from `request`, unless another run has made that request out of date."""
+        with self.store.lock():
+            if self.existing() or self.completed_request() != request:
+                return None
+            forget_removed(self.store)
+            return self.store.publish(self.date, files)

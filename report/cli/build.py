@@ -7,12 +7,24 @@ import typer
 from typer import Option
 
 from riskbrief.analysis.errors import InputError
-from riskbrief.report.building.run import Run
+from riskbrief.report.building.build import BuildOptions
+from riskbrief.report.building.run import build_all, write_summaries
 from riskbrief.report.cli.data_flags import Flags, with_data_flags
 from riskbrief.report.cli.options import DEFAULT_OUT, AsOf, ConfigPath, Formats, Out, iso_date, parse_formats
-from riskbrief.report.config import read_config
+from riskbrief.report.config import ConfigFile, read_config
+from riskbrief.report.delivery.operator import after_build
+from riskbrief.report.errors import Exit, worst
+from riskbrief.report.naming import named_series
 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Build on this Dask cluster (the cluster extra).")]
+
+
+def run_build(file: ConfigFile, flags: Flags, options: BuildOptions) -> Exit:
+    outcomes = build_all(named_series(file, options.out, **flags), options)
+    if not options.backfill_from:
+        after_build(file, options.out, options.as_of, outcomes)
+    write_summaries(outcomes, file, options)
+    return worst(outcome.status for outcome in outcomes)
 
 
 @with_data_flags
@@ -30,8 +42,8 @@ def build(
 
     Example: riskbrief build --prices dax.csv --series DAX
     """
-    run = Run(read_config(config), flags, out, parse_formats(formats), scheduler)
-    raise typer.Exit(run.build(as_of, catch_up=catch_up))
+    options = BuildOptions(out, parse_formats(formats), as_of, catch_up, scheduler=scheduler)
+    raise typer.Exit(run_build(read_config(config), flags, options))
 
 
 @with_data_flags
@@ -50,5 +62,5 @@ def backfill(
     """
     if first > last:
         raise InputError(f"--from {first} is after --to {last}")
-    run = Run(read_config(config), flags, out, parse_formats(formats))
-    raise typer.Exit(run.backfill(first, last))
+    options = BuildOptions(out, parse_formats(formats), as_of=last, backfill_from=first)
+    raise typer.Exit(run_build(read_config(config), flags, options))

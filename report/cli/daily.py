@@ -4,8 +4,8 @@ import logging
 
 import typer
 
-from riskbrief.report.building.run import Run
-from riskbrief.report.cli.build import Scheduler
+from riskbrief.report.building.build import BuildOptions
+from riskbrief.report.cli.build import Scheduler, run_build
 from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Formats, Out, parse_formats
 from riskbrief.report.cli.send import NOBODY
 from riskbrief.report.config import read_config
@@ -21,17 +21,17 @@ def daily(
 
     Example: riskbrief daily --config /srv/risk/riskbrief.toml --out /srv/risk/editions
     """
-    from riskbrief.report.delivery.run import Job, Sending
+    from riskbrief.report.delivery.run import Sender, SendRequest
 
     file, wanted = read_config(config), parse_formats(formats)
-    sending = Sending(file, out)
-    sending.configs()  # a mistake in the settings is told to the operator before anything is built
+    sender = Sender(file, out)
+    sender.configs()  # a mistake in the settings is told to the operator before anything is built
     try:
-        built = Run(file, {}, out, wanted, scheduler).build(None, catch_up=True)
+        built = run_build(file, {}, BuildOptions(out, wanted, catch_up=True, scheduler=scheduler))
     except Exception as error:  # if only the overview or the index failed, the editions are there to be sent
         log.error("%s", diagnose(error))
         built = exit_status(error)
-    jobs = [Job(each.data.name, each) for each in sending.configs()]
-    if not any(job.config.mail.delivers for job in jobs):
+    requests = [SendRequest(each.data.name, each) for each in sender.configs()]
+    if not any(request.config.mail.delivers for request in requests):
         log.warning(NOBODY)
-    raise typer.Exit(worst([built, *sending.send(jobs)]))
+    raise typer.Exit(worst([built, *sender.send(requests)]))

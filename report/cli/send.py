@@ -11,13 +11,15 @@ from riskbrief.report.config import Config, ConfigFile, read_config
 from riskbrief.report.errors import worst
 
 if TYPE_CHECKING:
-    from riskbrief.report.delivery.run import Job
+    from riskbrief.report.delivery.run import SendRequest
 
 NOBODY = "there is nobody to send to: set `to` or `drop` under [mail] in the settings (`riskbrief init` writes them)"
 
 
-def _jobs(file: ConfigFile, configs: list[Config], out: Path, series: str | None, wanted: str | None) -> list["Job"]:
-    from riskbrief.report.delivery.run import Job
+def _requests(
+    file: ConfigFile, configs: list[Config], out: Path, series: str | None, wanted: str | None
+) -> list["SendRequest"]:
+    from riskbrief.report.delivery.run import SendRequest
 
     listed = {config.data.name.casefold(): config for config in configs}
     named = chosen_edition(out, file, series, wanted) if wanted else None
@@ -29,8 +31,8 @@ def _jobs(file: ConfigFile, configs: list[Config], out: Path, series: str | None
         latest = chosen_store(out, file, series).latest()
         series = latest.manifest.series if latest and latest.folder.parent.name.casefold() not in listed else series
     if series is None:
-        return [Job(config.data.name, config) for config in configs]
-    return [Job(series, listed.get(series.casefold()) or file.common, named)]
+        return [SendRequest(config.data.name, config) for config in configs]
+    return [SendRequest(series, listed.get(series.casefold()) or file.common, named)]
 
 
 def send(
@@ -47,11 +49,11 @@ def send(
 
     Example: riskbrief send --dry-run
     """
-    from riskbrief.report.delivery.run import Sending
+    from riskbrief.report.delivery.run import Sender
 
     file = read_config(config)
-    sending = Sending(file, out, dry_run, as_of)
-    jobs = _jobs(file, sending.configs(), out, series, edition)
-    if not any(job.config.mail.delivers for job in jobs):
+    sender = Sender(file, out, dry_run, as_of)
+    requests = _requests(file, sender.configs(), out, series, edition)
+    if not any(request.config.mail.delivers for request in requests):
         raise InputError(NOBODY)
-    raise typer.Exit(worst(sending.send(jobs)))
+    raise typer.Exit(worst(sender.send(requests)))

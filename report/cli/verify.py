@@ -26,10 +26,10 @@ def verify(
 
     Example: riskbrief verify 2026-11-13
     """
-    from riskbrief.report.editions import verify as proof
+    from riskbrief.report.verify import verify as verify_edition
 
     file = read_config(config)
     found = chosen_edition(out, file, series, edition)
-    verdict = proof.verify(found, config_for(file, found).report)
+    verdict = verify_edition(found, config_for(file, found).report)
     print(f"{found.folder}: {verdict.conclusion}", *verdict.details, sep="\n  ")
     raise typer.Exit(Exit.DONE if verdict.holds else Exit.FAILED)

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from riskbrief.analysis.chapters import CHAPTERS, PAGE_ONE
+from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.settings import DoubtSettings, ReportSettings, Settings, StudySettings
-from riskbrief.report.delivery.settings import MailSettings
+from riskbrief.report.config.mail import MailSettings
 from riskbrief.report.errors import suggestion
 from riskbrief.report.sources.request import DataSettings, FredSettings, Location, Section
 
-OPTIONAL_CHAPTERS = CHAPTERS[len(PAGE_ONE) :]
+OPTIONAL_CHAPTERS = tuple(dict.fromkeys(name for each in LAYOUTS.values() for name in each.body + each.appendices))
 
 
 class ReportConfig(ReportSettings, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -29,7 +29,7 @@ class ReportConfig(ReportSettings, frozen=True, kw_only=True, forbid_unknown_fie
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in self.chapters or ():
-            if name not in CHAPTERS:
+            if not any(name in layout.chapters for layout in LAYOUTS.values()):
                 raise ValueError(f"there is no chapter {name!r}{suggestion(name, OPTIONAL_CHAPTERS)}")
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from riskbrief.report import clock
+from riskbrief.report.config.mail import Mailbox, MailSettings
 from riskbrief.report.delivery.drop import copies_wanted, dated_name, drop_copy, read_document
 from riskbrief.report.delivery.due import DueMail, due_mail, has_had_a_later_revision
 from riskbrief.report.delivery.news import baseline_after, figures_of, first_baseline
@@ -23,7 +24,6 @@ from riskbrief.report.delivery.record import (
     recorded_name,
     records_of,
 )
-from riskbrief.report.delivery.settings import Mailbox, MailSettings
 from riskbrief.report.editions.edition import RESULTS, Edition
 from riskbrief.report.editions.store import EditionStore, folder_name, store_of
 from riskbrief.report.errors import EXPECTED, RunError, describe
@@ -95,7 +95,7 @@ class Dispatch:
 
     @cached_property
     def _composer(self) -> "Composer":
-        from riskbrief.report.delivery.message import Composer  # loads matplotlib
+        from riskbrief.report.delivery.message import Composer  # slow to import
 
         return Composer(self.edition)
 

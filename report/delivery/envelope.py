@@ -7,7 +7,7 @@ from email.message import EmailMessage
 from email.policy import SMTP
 
 from riskbrief.report import clock
-from riskbrief.report.delivery.settings import Mailbox
+from riskbrief.report.config.mail import Mailbox
 from riskbrief.report.document.parts import as_text
 
 # CRLF and seven bits pass through every server. The subject is folded here, and must be left as it is.

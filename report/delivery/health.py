@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from riskbrief.report.config.mail import MailSettings, mailboxes
 from riskbrief.report.delivery.dispatch import outstanding
 from riskbrief.report.delivery.operator import untold
-from riskbrief.report.delivery.settings import MailSettings, mailboxes
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.status import marks
 from riskbrief.report.errors import EXPECTED, describe

@@ -4,14 +4,15 @@ from email.message import MIMEPart
 from typing import Any, cast
 
 from riskbrief.report import clock
+from riskbrief.report.config.mail import Mailbox
 from riskbrief.report.delivery.drop import dated_name, read_document
 from riskbrief.report.delivery.due import DueMail
 from riskbrief.report.delivery.envelope import new_message
 from riskbrief.report.delivery.news import figures_of
 from riskbrief.report.delivery.page import page_one
-from riskbrief.report.delivery.settings import Mailbox
+from riskbrief.report.document.compose import masthead_of
 from riskbrief.report.document.jinja import environment
-from riskbrief.report.document.model import Notice
+from riskbrief.report.document.model import Facts, Notice
 from riskbrief.report.document.parts import as_text
 from riskbrief.report.editions.edition import Edition
 
@@ -29,15 +30,19 @@ class Composer:
         self.html = environment("html").get_template("mail.html.j2", globals={"zip": zip})
 
     def message(self, sender: Mailbox, to: Mailbox, due: DueMail, identifier: str) -> bytes:
-        results, masthead = self.edition.results, self.page.masthead
+        results, masthead = self.edition.results, masthead_of(self.edition.results)
         late = not masthead.stamp and clock.today() > results.target_date
         preface = [*filter(None, map(as_text, self.words.preface(results, due, late).split("\n\n")))]
         subject = self.words.subject(results, figures_of(results), due, masthead.stamp)
         cids = {name: f"{index}.{identifier.strip('<>')}" for index, name in enumerate(self.page.pictures)}
         attachment = dated_name(self.edition, "report.pdf")
+        # Release 0.1 stored no page one, so its editions are mailed with their main figures.
+        parts = self.page.parts or [
+            Facts([(self.words.label(name), text) for name, text in figures_of(results).items()])
+        ]
         content = {
             "masthead": masthead,
-            "parts": [Notice(preface), *self.page.parts] if preface else self.page.parts,
+            "parts": [Notice(preface), *parts] if preface else parts,
             "closing": as_text(self.words.closing(attachment)),
             "cids": cids,
         }

@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from riskbrief.report import clock
-from riskbrief.report.config import Config, ConfigFile
+from riskbrief.report.building.run import Outcome
+from riskbrief.report.config import ConfigFile
+from riskbrief.report.config.mail import Mailbox, MailSettings, mailboxes
 from riskbrief.report.delivery import stored
 from riskbrief.report.delivery.incidents import Incident, Incidents, Observation
-from riskbrief.report.delivery.settings import Mailbox, MailSettings, mailboxes
-from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.status import doubts_of
 from riskbrief.report.editions.store import store_of
 from riskbrief.report.errors import EXPECTED, Exit, describe
@@ -32,29 +32,14 @@ log = logging.getLogger(__name__)
 Routes = Mapping[str, MailSettings]  # by series
 
 
-class BuildOutcome(Protocol):
-    @property
-    def config(self) -> Config: ...
-    @property
-    def status(self) -> Exit: ...
-    @property
-    def problem(self) -> str | None: ...
-
-    @property
-    def edition(self) -> Edition | None: ...
-
-    @property
-    def stale(self) -> str | None: ...
-
-
-def after_build(file: ConfigFile, out: Path, as_of: datetime.date | None, outcomes: Iterable[BuildOutcome]) -> None:
-    """The hook of `riskbrief build`. It never raises."""
+def after_build(file: ConfigFile, out: Path, as_of: datetime.date | None, outcomes: Iterable[Outcome]) -> None:
+    """Tell the operator how a build went, if that is news. This never raises."""
     watched = [each for each in outcomes if each.config.mail.operator and _is_daily_work(each, file, out, as_of)]
     seen = [observation for each in watched for observation in _observations(each)]
     tell_operator(out, {each.config.data.name: each.config.mail for each in watched}, seen)
 
 
-def _observations(outcome: BuildOutcome) -> Iterator[Observation]:
+def _observations(outcome: Outcome) -> Iterator[Observation]:
     series = outcome.config.data.name
     yield Observation.of(series, "build", outcome.problem)
     if outcome.edition:
@@ -63,7 +48,7 @@ def _observations(outcome: BuildOutcome) -> Iterator[Observation]:
             yield Observation.of(series, "data", outcome.stale)
 
 
-def _is_daily_work(outcome: BuildOutcome, file: ConfigFile, out: Path, as_of: datetime.date | None) -> bool:
+def _is_daily_work(outcome: Outcome, file: ConfigFile, out: Path, as_of: datetime.date | None) -> bool:
     """A demo, a past close and a mistyped `--series` are somebody's work at a terminal."""
     data = outcome.config.data
     names = store_of(out, data.name).names()
@@ -83,11 +68,11 @@ def tell_operator(out: Path, routes: Routes, seen: Sequence[Observation], smtp: 
     try:
         if not routes or not _has_news(out, routes, seen):
             return True
-        with _open_book(out) as book:
+        with _editing_incidents(out) as known:
             for observation in seen:
-                book.observe(observation, clock.now())
-            told = _tell(_news(book, routes), out, smtp)
-            book.incidents = [each for each in book.incidents if not _is_closed(each, routes)]
+                known.observe(observation, clock.now())
+            told = _tell(_news(known, routes), out, smtp)
+            known.incidents = [each for each in known.incidents if not _is_closed(each, routes)]
         return told
     except EXPECTED as error:
         log.error("the operator's alerts are out of order: %s", describe(error))
@@ -101,12 +86,12 @@ def _is_closed(incident: Incident, routes: Routes) -> bool:
 
 
 def _places(out: Path) -> tuple[Path, Path]:
-    """The book's place, and a spare one for while the disk of the editions is full or out of reach."""
+    """Return the incidents' file, and a spare one for while the disk of the editions is full or out of reach."""
     digest = hashlib.sha256(os.fsencode(out.resolve())).hexdigest()[:16]
     return out / stored.FOLDER / "operator.json", tools_folder() / f"operator-{digest}.json"
 
 
-def _read_book(out: Path) -> Incidents:
+def _read_incidents(out: Path) -> Incidents:
     usual, spare = _places(out)
     within_reach = os.path.exists(usual)  # noqa: PTH110 - unlike Path's, it never raises
     return stored.read(usual if within_reach and not spare.exists() else spare, Incidents)
@@ -114,36 +99,36 @@ def _read_book(out: Path) -> Incidents:
 
 def untold(out: Path, series: str, mail: MailSettings) -> list[Incident]:
     """The incidents of a series that an operator has not yet been told of."""
-    return [each for incidents in _news(_read_book(out), {series: mail}).values() for each in incidents]
+    return [each for incidents in _news(_read_incidents(out), {series: mail}).values() for each in incidents]
 
 
 def _has_news(out: Path, routes: Routes, seen: Sequence[Observation]) -> bool:
-    return any(each.problems for each in seen) or any(each.series in routes for each in _read_book(out).incidents)
+    return any(each.problems for each in seen) or any(each.series in routes for each in _read_incidents(out).incidents)
 
 
 @contextmanager
-def _open_book(out: Path) -> Iterator[Incidents]:
+def _editing_incidents(out: Path) -> Iterator[Incidents]:
     """Where nothing at all can be written the operator is still told: too often is better than never."""
     usual, spare = _places(out)
     with ExitStack() as locks:
         for place in (usual, spare):
             with suppress(OSError):
                 locks.enter_context(locked(place.with_name(f".{place.stem}.lock")))
-        book = _read_book(out)
-        before = copy.deepcopy(book)
-        yield book
-        if book != before or spare.exists():
+        known = _read_incidents(out)
+        before = copy.deepcopy(known)
+        yield known
+        if known != before or spare.exists():
             try:
-                stored.write(usual, book)
+                stored.write(usual, known)
                 spare.unlink(missing_ok=True)
             except OSError:
-                stored.write(spare, book)
+                stored.write(spare, known)
 
 
-def _news(book: Incidents, routes: Routes) -> dict[tuple[Mailbox, MailSettings], list[Incident]]:
+def _news(known: Incidents, routes: Routes) -> dict[tuple[Mailbox, MailSettings], list[Incident]]:
     """For each operator and server, so that an outage of many series makes one mail."""
     news = defaultdict(list)
-    for incident in book.incidents:
+    for incident in known.incidents:
         mail = routes.get(incident.series, MailSettings())
         for operator in mailboxes(mail.operator):
             if incident.is_news_to(operator.key):

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.config import Config, ConfigFile
+from riskbrief.report.config.mail import MailSettings
 from riskbrief.report.delivery.dispatch import Dispatch, command_to_send, outstanding
 from riskbrief.report.delivery.incidents import WHOLE_STEP, Observation
 from riskbrief.report.delivery.operator import tell_operator
-from riskbrief.report.delivery.settings import MailSettings
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.status import marks, staleness
 from riskbrief.report.editions.store import store_of
@@ -29,14 +29,14 @@ NO_SERIES = ""
 
 
 @dataclass(frozen=True)
-class Job:
+class SendRequest:
     series: str
     config: Config
     named: Edition | None = None  # else the latest
 
 
 @dataclass
-class Sending:
+class Sender:
     file: ConfigFile
     out: Path
     dry_run: bool = False
@@ -59,10 +59,10 @@ class Sending:
             return ConfigFile(self.file.path, {"mail": self.file.shared.get("mail", {})}, []).common.mail
         return MailSettings()
 
-    def send(self, jobs: Sequence[Job]) -> list[Exit]:
+    def send(self, requests: Sequence[SendRequest]) -> list[Exit]:
         with ExitStack() as self._closing:
-            statuses = [self._attempt(job) for job in jobs if job.config.mail.delivers]
-            routes = {job.series: job.config.mail for job in jobs} | {NO_SERIES: self._shared_mail()}
+            statuses = [self._attempt(request) for request in requests if request.config.mail.delivers]
+            routes = {request.series: request.config.mail for request in requests} | {NO_SERIES: self._shared_mail()}
             seen = [*self._seen, Observation(NO_SERIES, "settings", {})]
             told = self.dry_run or tell_operator(self.out, routes, seen, self._smtp)
         return [*statuses, Exit.DONE if told else Exit.FAILED]
@@ -73,30 +73,38 @@ class Sending:
         self._smtp = self._smtp or self._closing.enter_context(SmtpClient())
         return self._smtp
 
-    def _is_stale(self, job: Job, edition: Edition) -> bool:
-        stale = staleness(edition, job.config.data.late_days, self.as_of)
-        self._seen.append(Observation.of(job.series, "data", stale))
+    def _is_stale(self, request: SendRequest, edition: Edition) -> bool:
+        stale = staleness(edition, request.config.data.late_days, self.as_of)
+        self._seen.append(Observation.of(request.series, "data", stale))
         if stale:
-            log.error("%s: %s. Its last edition is sent only by name: %s", job.series, stale, command_to_send(edition))
+            log.error(
+                "%s: %s. Its last edition is sent only by name: %s", request.series, stale, command_to_send(edition)
+            )
         return bool(stale)
 
-    def _attempt(self, job: Job) -> Exit:
-        store = store_of(self.out, job.series)
-        if not (edition := job.named or store.latest()):  # the build has told the operator why
-            log.error("%s: nothing is sent, as there is no edition in %s", job.series, store.folder)
+    def _attempt(self, request: SendRequest) -> Exit:
+        store = store_of(self.out, request.series)
+        if not (edition := request.named or store.latest()):  # the build has told the operator why
+            log.error("%s: nothing is sent, as there is no edition in %s", request.series, store.folder)
             return Exit.WRONG_INPUT
-        dispatch = Dispatch(edition, job.config.mail, self.out, self._smtp_client, job.named is not None, self.dry_run)
+        dispatch = Dispatch(
+            edition, request.config.mail, self.out, self._smtp_client, request.named is not None, self.dry_run
+        )
         try:
-            if not job.named and self._is_stale(job, edition):
+            if not request.named and self._is_stale(request, edition):
                 return Exit.STALE
             status = _deliver(dispatch)
-            is_daily_work = not marks(edition.manifest) and (not job.named or edition == store.latest())
+            is_daily_work = not marks(edition.manifest) and (not request.named or edition == store.latest())
         except Exception as error:  # one bad series does not stop the others
-            dispatch.problems[WHOLE_STEP], status, is_daily_work = diagnose(error), exit_status(error), not job.named
+            dispatch.problems[WHOLE_STEP], status, is_daily_work = (
+                diagnose(error),
+                exit_status(error),
+                not request.named,
+            )
         for problem in dispatch.problems.values():
-            log.error("%s: %s", job.series, problem)
+            log.error("%s: %s", request.series, problem)
         if is_daily_work:
-            self._seen.append(Observation(job.series, "send", dispatch.problems))
+            self._seen.append(Observation(request.series, "send", dispatch.problems))
         return status
 
 

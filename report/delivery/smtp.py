@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from riskbrief.analysis.errors import InputError
+from riskbrief.report.config.mail import USUAL_PORTS, MailSettings
 from riskbrief.report.delivery.oauth import access_token
-from riskbrief.report.delivery.settings import USUAL_PORTS, MailSettings
 from riskbrief.report.errors import RunError, describe
 from riskbrief.report.secrets import CLIENT_SECRET, PASSWORD, quoted_reply
 
@@ -87,8 +87,8 @@ def _server_of(mail: MailSettings) -> _Server:
     return _Server(mail.host, port, mail.security, user, mail.ca_file, mail.timeout, oauth)
 
 
-def _verifying(server: _Server) -> ssl.SSLContext:
-    """smtplib's own default accepts any certificate."""
+def _tls_context(server: _Server) -> ssl.SSLContext:
+    """Return a context that verifies certificates, which smtplib's default does not."""
     try:
         return ssl.create_default_context(cafile=server.ca_file)
     except OSError as error:
@@ -138,7 +138,7 @@ def _log_in_with_token(client: smtplib.SMTP, user: str, token: str) -> None:
 
 
 def _connect(server: _Server, own_name: str) -> smtplib.SMTP:
-    context = _verifying(server)
+    context = _tls_context(server)
     token = server.oauth and access_token(*server.oauth, context, server.timeout)
     client: smtplib.SMTP | None = None
     try:
@@ -171,11 +171,11 @@ def _expect(reply: tuple[int, bytes]) -> None:
 
 
 class SmtpClient:
-    """Make one for a run. It keeps each connection, and remembers a dead server, which then costs one timeout."""
+    """Sends the mail of one run. It reuses each connection, and does not try a server again after it has failed."""
 
     def __init__(self) -> None:
         self._open: dict[_Server, smtplib.SMTP] = {}
-        self._dead: dict[_Server, RunError] = {}
+        self._failed: dict[_Server, RunError] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -186,23 +186,23 @@ class SmtpClient:
                 client.quit()
             client.close()
 
-    def _ready(self, mail: MailSettings) -> smtplib.SMTP:
+    def _connection(self, mail: MailSettings) -> smtplib.SMTP:
         server = _server_of(mail)
         if client := self._open.pop(server, None):
             with suppress(OSError):
                 _expect(client.rset())
                 return self._open.setdefault(server, client)
             client.close()
-        if server not in self._dead:
+        if server not in self._failed:
             try:
                 return self._open.setdefault(server, _connect(server, mail.author.domain))
             except RunError as error:
-                self._dead[server] = error
-        raise self._dead[server]
+                self._failed[server] = error
+        raise self._failed[server]
 
     def offer(self, mail: MailSettings, to: str) -> smtplib.SMTP:
         """Have the server accept the sender and the recipient. No message is sent."""
-        client, permanent = self._ready(mail), False
+        client, permanent = self._connection(mail), False
         try:
             _expect(client.mail(f"<{mail.author.address}>"))
             code, said = client.rcpt(f"<{to}>")

@@ -15,11 +15,11 @@ from riskbrief.report.files import locked, replace_file
 def _rendered(pair: Pair, formats: Collection[str], report: ReportConfig) -> dict[str, bytes]:
     from riskbrief.report.figures.diff import draw_overlays
     from riskbrief.report.quarto.install import find_quarto
-    from riskbrief.report.quarto.render import render
+    from riskbrief.report.quarto.render import render_document
 
     quarto, charts = find_quarto(report.quarto), draw_overlays(pair.old.results, pair.new.results)
     # The logo is the one in the settings: an edition's own could be an SVG that makes Typst read other files.
-    return render(as_document(pair.diff, pair.new.results, read_logo(report.logo)), lambda: charts, formats, quarto)
+    return render_document(as_document(pair.diff, pair.new.results, read_logo(report.logo)), charts, formats, quarto)
 
 
 def write_diff(pair: Pair, formats: Collection[str], out: Path, report: ReportConfig) -> list[Path]:

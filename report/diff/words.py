@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from riskbrief.analysis.changes.compare import Diff
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.results import Results, Scalar
 from riskbrief.report import formats
 from riskbrief.report.document.compose import masthead_of
@@ -22,7 +23,7 @@ def cell(value: Scalar) -> str:
 
 def _variables(diff: Diff) -> dict[str, object]:
     moves = diff.headline.values()
-    causes = [cause for cause in diff.headline["var_99"].causes if any(move.causes[cause] for move in moves)]
+    causes = [cause for cause in diff.headline[MAIN_VAR.name].causes if any(move.causes[cause] for move in moves)]
     return {"d": diff, "causes": causes}
 
 

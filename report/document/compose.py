@@ -6,8 +6,8 @@ from itertools import count
 
 from jinja2 import TemplateError
 
-from riskbrief.analysis.chapters import APPENDICES, CHAPTERS, PAGE_ONE
 from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.layouts import LAYOUTS, Layout
 from riskbrief.analysis.results import Results
 from riskbrief.report import formats
 from riskbrief.report.document.jinja import environment
@@ -16,19 +16,23 @@ from riskbrief.report.document.parts import Parts
 
 
 def printed_chapters(results: Results) -> list[str]:
-    chosen = results.settings.report.chapters
-    names = CHAPTERS if chosen is None else dict.fromkeys([*PAGE_ONE, *chosen])
+    layout, chosen = LAYOUTS[results.kind], results.settings.report.chapters
+    names = layout.chapters if chosen is None else dict.fromkeys([*layout.page_one, *chosen])
     return [name for name in names if name in results.chapters]
 
 
-def chapter_variables(results: Results, name: str) -> dict[str, object]:
+def _chapter_variables(results: Results, name: str) -> dict[str, object]:
     chapter = results.chapters[name]
     return {"r": results, "c": chapter, "f": chapter.findings, "v": chapter.values, "t": chapter.tables, "name": name}
 
 
-def chapter_numbers(names: Sequence[str]) -> dict[str, str]:
+def _chapter_numbers(names: Sequence[str], layout: Layout) -> dict[str, str]:
     chapters, appendices = map(str, count(1)), iter(string.ascii_uppercase)
-    return {name: next(appendices if name in APPENDICES else chapters) for name in names if name not in PAGE_ONE}
+    return {
+        name: next(appendices if name in layout.appendices else chapters)
+        for name in names
+        if name not in layout.page_one
+    }
 
 
 def masthead_of(results: Results) -> Masthead:
@@ -46,19 +50,23 @@ def masthead_of(results: Results) -> Masthead:
 def compose(
     results: Results, overrides: Mapping[str, str] | None = None, logo: tuple[str, bytes] | None = None
 ) -> Document:
-    parts, names = Parts(), printed_chapters(results)
+    parts, names, layout = Parts(), printed_chapters(results), LAYOUTS[results.kind]
     jinja = environment("markdown", overrides)
-    jinja.globals |= parts.functions() | {"chapter_numbers": chapter_numbers(names)}
+    jinja.globals |= parts.functions() | {"chapter_numbers": _chapter_numbers(names, layout)}
     filled = {}
     for name in names:
         try:
-            filled[name] = jinja.get_template(f"{name}.md.j2").render(chapter_variables(results, name))
+            filled[name] = jinja.get_template(f"{name}.md.j2").render(_chapter_variables(results, name))
         except TemplateError as error:
             if not overrides:
                 raise
             raise InputError(f"the template of the chapter {name} failed: {error}") from error
-    markdown = jinja.get_template("report.qmd.j2").render(
-        page_one=[text for name, text in filled.items() if name in PAGE_ONE],
-        chapters=[text for name, text in filled.items() if name not in PAGE_ONE],
+    page_one = [text for name, text in filled.items() if name in layout.page_one]
+    chapters = [text for name, text in filled.items() if name not in layout.page_one]
+    return Document(
+        masthead=masthead_of(results),
+        markdown=parts.resolve(jinja.get_template("report.qmd.j2").render(page_one=page_one, chapters=chapters)),
+        parts=parts.parts,
+        logo=logo,
+        page_one=parts.in_order("\n\n".join(page_one)),
     )
-    return Document(masthead=masthead_of(results), markdown=parts.resolve(markdown), parts=parts.parts, logo=logo)

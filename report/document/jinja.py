@@ -2,16 +2,17 @@
 
 import string
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
 import jinja2
-from jinja2 import BytecodeCache, ChoiceLoader, DictLoader, Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from riskbrief.report import formats
-from riskbrief.report.cache import Cache
 from riskbrief.report.document.parts import as_text
 from riskbrief.report.folders import TEMPLATES, tools_folder
 from riskbrief.report.version import package_digest
@@ -31,22 +32,15 @@ def _as_markdown(value: object) -> Markup:
     return Markup(as_text(f"|{value}|")[1:-1].translate(_ENTITIES))
 
 
-class _Compiled(BytecodeCache):
-    """Compiling the templates takes several times as long as filling them."""
-
-    def __init__(self, kind: str) -> None:
-        self.cache, self.prefix = (
-            Cache(tools_folder() / "templates"),
-            f"{kind}-{jinja2.__version__}-{package_digest('report')[:16]}",
-        )
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        if content := self.cache.get(f"{self.prefix}-{bucket.key}"):
-            bucket.bytecode_from_string(content)
+class _BytecodeCache(FileSystemBytecodeCache):
+    def get_source_checksum(self, source: str) -> str:
+        """Jinja compiles the results of filters in, so other code must not find this bytecode."""
+        return super().get_source_checksum(source + jinja2.__version__ + package_digest("report"))
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        self.cache.put(f"{self.prefix}-{bucket.key}", bucket.bytecode_to_string())
-        self.cache.prune()
+        with suppress(OSError):  # a full disk must not stop the operator's alert
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
 
 
 def environment(
@@ -63,7 +57,7 @@ def environment(
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
-        bytecode_cache=_Compiled(f"{kind.__name__}-{language}"),
+        bytecode_cache=_BytecodeCache(str(tools_folder() / "jinja"), f"{kind.__name__}-{language}-%s"),
     )
     jinja.filters |= {function.__name__: function for function in _FILTERS} | {"text": as_text}
     return jinja

@@ -5,8 +5,6 @@ and Quarto, which takes as long again over Markdown tables, sees only the prose.
 """
 
 import datetime
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -73,6 +71,16 @@ class Cards(Part):
     cards: list[Card]
 
 
+class Prose(Part):
+    """A paragraph that a user's own template has written between the parts of page one."""
+
+    text: str
+
+
+# Editions store page one as these, and every later release must read them: a new field needs a default.
+StoredPart = Chart | Table | Lead | Notice | Facts | Cards | Prose
+
+
 class Masthead(Struct, kw_only=True):
     """What every page says about the document."""
 
@@ -89,8 +97,4 @@ class Document(Struct, kw_only=True):
     markdown: str
     parts: list[Part]
     logo: tuple[str, bytes] | None = None  # file suffix and content
-
-
-class Printable(NamedTuple):
-    document: Document
-    charts: Callable[[], Mapping[str, str]]  # SVG text by name; may wait for them to be drawn
+    page_one: list[Part] = []  # its parts and prose, in the order of reading

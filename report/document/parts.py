@@ -7,14 +7,16 @@ from typing import Any
 
 from markupsafe import Markup
 
-from riskbrief.report.document.model import Card, Cards, Chart, Facts, Lead, Notice, Part, Row, Table
+from riskbrief.report.document.model import Card, Cards, Chart, Facts, Lead, Notice, Part, Prose, Row, Table
 from riskbrief.report.errors import RunError
 
+# Until `resolve`, a filled template holds a reference as a name between NULs, and a part as a number between these.
+_PART = "\1"
 _REFERENCE = re.compile("\0([^\0]*)\0")
 
 
 def as_text(value: object) -> str:
-    """One line of plain text. A captured block of a template has been escaped, so that is undone."""
+    """Return a value as one line of plain text. A captured block of a template has been escaped, so that is undone."""
     text = html.unescape(str(value)) if isinstance(value, Markup) else str(value)
     return re.sub(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+", " ", text).strip(" ")
 
@@ -38,8 +40,7 @@ class Parts:
 
     def _place(self, part: Part) -> Markup:
         self.parts.append(part)
-        index = len(self.parts) - 1
-        return Markup(f"\n\n```{{=typst}}\n#part({index})\n```\n\n```{{=html}}\n<!--part:{index}-->\n```\n\n")
+        return Markup(f"\n\n{_PART}{len(self.parts) - 1}{_PART}\n\n")
 
     def _label(self, word: str, name: str) -> str:
         if name in self.labels:
@@ -104,13 +105,27 @@ class Parts:
         )
 
     def ref(self, name: str) -> Markup:
-        """A link to a chart or table, which may come later: `resolve` fills it in."""
+        """Refer to a chart or table. It may come later, so `resolve` makes the link."""
         return Markup(f"\0{name}\0")
 
-    def resolve(self, markdown: str) -> str:
+    def in_order(self, filled: str) -> list[Part]:
+        """Return a filled template as its parts and the paragraphs between them, for showing outside the report."""
+        ordered: list[Part] = []
+        for position, piece in enumerate(_REFERENCE.sub("the report", filled).split(_PART)):
+            if position % 2:
+                ordered.append(self.parts[int(piece)])
+            else:
+                ordered += [Prose(as_text(html.unescape(text))) for text in piece.split("\n\n") if text.strip()]
+        return ordered
+
+    def resolve(self, filled: str) -> str:
+        """Return a filled template as Markdown for Quarto."""
+
         def link(match: re.Match[str]) -> str:
             if match[1] not in self.labels:
                 raise RunError(f"a template refers to {match[1]}, which is no chart or table of this report")
             return f"[{self.labels[match[1]]}](#{match[1]})"
 
-        return _REFERENCE.sub(link, markdown)
+        pieces = _REFERENCE.sub(link, filled).split(_PART)
+        pieces[1::2] = [f"```{{=typst}}\n#part({n})\n```\n\n```{{=html}}\n<!--part:{n}-->\n```" for n in pieces[1::2]]
+        return "".join(pieces)

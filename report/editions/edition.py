@@ -7,13 +7,18 @@ from pathlib import Path
 import msgspec
 
 from riskbrief.analysis.errors import InputError
-from riskbrief.analysis.inputs import Inputs, Previous
+from riskbrief.analysis.inputs import Inputs, Previous, previous_of
 from riskbrief.analysis.results import Results
 from riskbrief.report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
 from riskbrief.report.editions.request import INPUTS, BuildRequest, request_from
 from riskbrief.report.errors import RunError
 
 RESULTS = "results.json"
+PAGE_ONE = "page_one/parts.json"
+
+
+def page_one_chart(name: str) -> str:
+    return f"page_one/{name}.png"
 
 
 @dataclass(frozen=True)
@@ -55,15 +60,7 @@ class Edition:
         return request_from({name: self.read(name) for name in self.manifest.files if name.startswith("inputs/")})
 
     def as_previous(self) -> Previous:
-        inputs = self.inputs
-        return Previous(
-            prices=inputs.prices,
-            implied=inputs.implied,
-            settings=inputs.settings,
-            code=inputs.code,
-            headline=self.manifest.headline,
-            findings=self.manifest.findings,
-        )
+        return previous_of(self.inputs, self.manifest.headline, self.manifest.findings)
 
     def damage(self) -> list[str]:
         """Each file that is missing, altered or foreign, in words. Empty when the hashes hold."""

@@ -8,6 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.manifest import Summary
 from riskbrief.report.editions.store import INDEX, OVERVIEW, EditionStore, stores_in
@@ -49,7 +50,7 @@ def forget_removed(store: EditionStore) -> None:
 
 def _chart(editions: Catalogue) -> dict[str, object]:
     """VaR across the newest revisions. Drawn without matplotlib, which a build of numbers alone never loads."""
-    var = {each.date: each.headline["var_99"] or 0.0 for each in editions.values()}
+    var = {each.date: each.headline[MAIN_VAR.name] or 0.0 for each in editions.values()}
     first, last, highest = min(var), max(var), max(var.values()) or 1.0
     span = (last - first).days or 1
     points = [

@@ -22,7 +22,7 @@ class BuildRequest(Struct, frozen=True):
     logo: tuple[str, bytes] | None = None  # file suffix and content
 
     def fingerprint(self) -> str:
-        """Changes with the data, the settings, the templates or the code; not with when it is built."""
+        """Hash the data, the settings, the templates and the code, but nothing that depends on when it is built."""
         timeless = msgspec.structs.replace(
             self.inputs, issued=(), issued_earlier=None, previous=None, stale_days=0, backfilled=False
         )

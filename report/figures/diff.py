@@ -5,12 +5,14 @@ from collections.abc import Callable
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.results import Results, Table
 from riskbrief.report.figures.export import as_svg
 from riskbrief.report.figures.kit import (
     BLUE,
     ORANGE,
     canvas,
+    chart_style,
     date_axis,
     days,
     label_lines,
@@ -48,10 +50,11 @@ def _overlaid(old: Table, new: Table, column: str, y_axis: Callable[[Axes], None
     return figure
 
 
+@chart_style()
 def draw_overlays(old: Results, new: Results) -> dict[str, str]:
     old_var, new_var = (_table(each, "forecasts").where(model="headline") for each in (old, new))
     figures = {
-        "var-overlaid": _overlaid(old_var, new_var, "var_99", percent_axis),
+        "var-overlaid": _overlaid(old_var, new_var, MAIN_VAR.name, percent_axis),
         "closes-overlaid": _overlaid(_table(old, "01_prices"), _table(new, "01_prices"), "close", value_axis),
     }
     return {name: as_svg(figure, name) for name, figure in figures.items()}

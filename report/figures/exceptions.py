@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR
 from riskbrief.analysis.results import Chapter, Results
 from riskbrief.report import formats
 from riskbrief.report.figures import kit
@@ -14,7 +15,7 @@ def returns_against_var(results: Results) -> Figure:
     tables = results.chapters["exceptions"].tables
     lines, exceptions = tables["returns_against_var"], tables["exceptions"]
     figure, (axes,) = canvas(2.9, right=0.8)
-    dates, var, es = days(lines["date"]), -numbers(lines["var_99"]), -numbers(lines["es_975"])
+    dates, var, es = days(lines["date"]), -numbers(lines[MAIN_VAR.name]), -numbers(lines[MAIN_ES.name])
     axes.plot(dates, lines["realized"], color=kit.GREY, linewidth=0.4)
     axes.plot(dates, es, color=kit.ORANGE, linewidth=2.2, alpha=0.4)
     axes.plot(dates, var, color=kit.BLUE, linewidth=0.8)

@@ -1,7 +1,9 @@
 """The look that all charts share: sizes, colours, axes and direct labels."""
 
 import datetime
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import matplotlib as mpl
@@ -65,17 +67,23 @@ _STYLE: dict[Any, Any] = {
     "path.simplify_threshold": 0.25,
     "svg.fonttype": "none",
 }
+_ONE_AT_A_TIME = threading.RLock()
 
 
-def _apply_style() -> None:
-    mpl.rcdefaults()
-    mpl.rcParams.update(_STYLE)
-    fontManager.ttflist = []
-    for path in font_files():
-        fontManager.addfont(path)
-
-
-_apply_style()
+@contextmanager
+def chart_style() -> Iterator[None]:
+    """Draw and save figures inside this. matplotlib's settings and fonts are global, so they are put back after it."""
+    with _ONE_AT_A_TIME, mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(_STYLE)
+        usual, fontManager.ttflist = fontManager.ttflist, []
+        try:
+            for path in font_files():
+                fontManager.addfont(path)
+            yield
+        finally:
+            fontManager.addfont(font_files()[0])  # the public way to make it forget the fonts that it has looked up
+            fontManager.ttflist = usual
 
 
 def canvas(

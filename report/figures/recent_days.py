@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.results import Results
 from riskbrief.report import formats
 from riskbrief.report.figures.kit import BLUE, GREY, RED, WIDTH, canvas, date_axis, days, numbers, percent_axis
@@ -14,7 +15,7 @@ PHONE_WIDTH = 3.5
 
 def recent_days(results: Results, width: float = WIDTH) -> Figure:
     recent = results.chapters["recent_days"].tables["recent_days"]
-    when, realized, var = days(recent["date"]), numbers(recent["realized"]), numbers(recent["var_99"])
+    when, realized, var = days(recent["date"]), numbers(recent["realized"]), numbers(recent[MAIN_VAR.name])
     figure, (axes,) = canvas(2.3 if width == PHONE_WIDTH else 3.0, width=width, right=0.62, top=0.08)
     # One line broken at gaps draws far faster than a bar for each day.
     stems = np.column_stack([np.zeros_like(realized), realized, np.full_like(realized, np.nan)])

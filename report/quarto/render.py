@@ -4,31 +4,22 @@ import base64
 import logging
 import mimetypes
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import msgspec
 
 from riskbrief.report.document.jinja import environment
-from riskbrief.report.document.model import Chart, Document, Printable
+from riskbrief.report.document.model import Chart, Document
 from riskbrief.report.errors import RunError
 from riskbrief.report.fonts import stand_ins, text_faces
 from riskbrief.report.quarto.install import Quarto
-from riskbrief.report.quarto.run import Source, run_quarto
+from riskbrief.report.quarto.run import run_quarto
 
 log = logging.getLogger(__name__)
 
 Charts = Mapping[str, str]  # SVG text by name
-
-
-def _checked(printable: Printable) -> tuple[Document, Charts]:
-    document, charts = printable.document, printable.charts()
-    wanted = [name for part in document.parts if isinstance(part, Chart) for name in (part.name, part.narrow) if name]
-    if absent := [name for name in wanted if name not in charts]:
-        raise RunError(f"the document shows a figure that was not drawn: {', '.join(absent)}")
-    return document, charts
 
 
 def _base64(content: bytes) -> str:
@@ -44,8 +35,7 @@ def _for_quarto(markdown: str) -> str:
     return "\n".join(line if re.search(r"[`<{$]|\]\((?!#)", line) else prose.sub("&#32;", line) for line in lines)
 
 
-def _with_parts(page: bytes, printable: Printable) -> bytes:
-    document, charts = _checked(printable)
+def _with_parts(page: bytes, document: Document, charts: Charts) -> bytes:
     masthead = document.masthead
     macros: Any = environment("html").get_template("parts.html.j2", globals={"zip": zip}).module
     logo = document.logo and f"data:{mimetypes.types_map[document.logo[0]]};base64,{_base64(document.logo[1])}"
@@ -58,8 +48,7 @@ def _with_parts(page: bytes, printable: Printable) -> bytes:
     return re.sub(r"<!--part:(\w+)-->", lambda match: str(pieces[match[1]]), page.decode()).encode()
 
 
-def _for_typst(printable: Printable) -> dict[str, bytes]:
-    document, charts = _checked(printable)
+def _for_typst(document: Document, charts: Charts) -> dict[str, bytes]:
     logo = {f"logo{document.logo[0]}": document.logo[1]} if document.logo else {}
     data = {"masthead": document.masthead, "parts": document.parts, "logo": next(iter(logo), None)}
     lacking = stand_ins("".join([document.markdown, msgspec.json.encode(data).decode(), *charts.values()]))
@@ -73,27 +62,21 @@ def _for_typst(printable: Printable) -> dict[str, bytes]:
     )
 
 
-def render_all(
-    printables: Sequence[Printable], formats: Collection[str], quarto: Quarto, cores: int
-) -> list[dict[str, bytes]]:
-    """Render "html" and "pdf", where asked for. The charts are asked for only once Quarto has started."""
+def render_document(
+    document: Document, charts: Charts, formats: Collection[str], quarto: Quarto, cores: int = 2
+) -> dict[str, bytes]:
+    """Return the document as "html" and as "pdf", where `formats` asks for them."""
+    shown = [name for part in document.parts if isinstance(part, Chart) for name in (part.name, part.narrow) if name]
+    if absent := [name for name in shown if name not in charts]:
+        raise RunError(f"the document shows a figure that was not drawn: {', '.join(absent)}")
     wanted = [name for name in ("html", "pdf") if name in formats]
-    sources = [Source(_for_quarto(each.document.markdown), partial(_for_typst, each)) for each in printables]
+    files = {"report.qmd": _for_quarto(document.markdown).encode()}
+    files |= _for_typst(document, charts) if "pdf" in wanted else {}
     # One Quarto for both formats costs less; one for each ends sooner.
     runs = [[name] for name in wanted] if cores > 1 else [wanted]
     with ThreadPoolExecutor() as threads:
-        outputs = zip(*threads.map(lambda together: run_quarto(quarto, together, sources), runs), strict=True)
-    return [
-        {
-            name: _with_parts(content, each) if name == "html" else content
-            for run in output
-            for name, content in run.items()
-        }
-        for each, output in zip(printables, outputs, strict=True)
-    ]
-
-
-def render(
-    document: Document, charts: Callable[[], Charts], formats: Collection[str], quarto: Quarto
-) -> dict[str, bytes]:
-    return render_all([Printable(document, charts)], formats, quarto, cores=2)[0]
+        outputs = threads.map(lambda together: run_quarto(quarto, together, files), runs)
+    rendered = {name: content for output in outputs for name, content in output.items()}
+    if "html" in rendered:
+        rendered["html"] = _with_parts(rendered["html"], document, charts)
+    return rendered

@@ -11,7 +11,7 @@ from riskbrief.analysis.errors import InputError
 from riskbrief.report import clock
 from riskbrief.report.config import DEFAULT_FILE
 from riskbrief.report.document.jinja import environment
-from riskbrief.report.schedule.job import FRED_ZONE, HOURS, MINUTE, Job, nights, spans
+from riskbrief.report.schedule.job import FRED_ZONE, HOURS, MINUTE, DailyJob, nights, spans
 
 LONGEST_CRON_COMMAND = 998  # bytes; Debian's cron takes no more
 
@@ -27,7 +27,7 @@ def _cron_word(word: object) -> str:
     return r"\%".join(shlex.quote(piece) if piece else "" for piece in str(word).split("%"))
 
 
-def cron(job: Job) -> str:
+def cron(job: DailyJob) -> str:
     if not os.access(job.log.parent, os.W_OK):
         raise InputError(f"the job keeps its log in {job.log.parent}, which is not a folder that you can write to")
     secrets = _cron_word(job.secrets)
@@ -47,7 +47,7 @@ def _unit_word(word: str) -> str:
     return '"' + re.sub(r'(["\\])', r"\\\1", word).replace("%", "%%") + '"'
 
 
-def systemd_units(job: Job) -> dict[str, str]:
+def systemd_units(job: DailyJob) -> dict[str, str]:
     program, *arguments = job.command
     if re.search(r"""["'\\]""", program):
         raise InputError(f"systemd runs no program with a quote or a backslash in its path: {program}")
@@ -61,7 +61,7 @@ def systemd_units(job: Job) -> dict[str, str]:
     return {"service": service, "timer": _fill("timer", when=f"*-*-* {spans(set(HOURS), '..')}:{MINUTE} {FRED_ZONE}")}
 
 
-def github(job: Job) -> str:
+def github(job: DailyJob) -> str:
     """The working folder stands for the repository, as this machine's paths mean nothing on a runner."""
     config = Path(os.path.relpath(job.config or DEFAULT_FILE))
     if config.parts[0] == "..":

@@ -18,7 +18,7 @@ MINUTE = 40
 
 
 @dataclass(frozen=True)
-class Job:
+class DailyJob:
     program: Path
     config: Path | None
     out: Path
@@ -44,7 +44,7 @@ def _program() -> Path:
 
 
 def _environment() -> dict[str, str]:
-    """What it takes to find the same Quarto and the same caches as this terminal does."""
+    """Return the variables with which the job finds the same Quarto and caches as this terminal does."""
     paths = {name: os.environ.get(name) for name in ("RISKBRIEF_CACHE", "XDG_CACHE_HOME")}
     found = {name: str(Path(path).absolute()) for name, path in paths.items() if path}
     if quarto := shutil.which("quarto"):
@@ -52,8 +52,8 @@ def _environment() -> dict[str, str]:
     return found
 
 
-def job_here(config: Path | None, out: Path) -> Job:
-    job = Job(_program(), config and config.absolute(), out.absolute(), _environment())
+def job_here(config: Path | None, out: Path) -> DailyJob:
+    job = DailyJob(_program(), config and config.absolute(), out.absolute(), _environment())
     for text in (*job.command, *job.environment.values()):
         if not text.isprintable():
             raise InputError(f"no scheduler can take {text!r}, which holds a line break or another unprintable sign")
@@ -61,13 +61,13 @@ def job_here(config: Path | None, out: Path) -> Job:
 
 
 def nights(year: int) -> list[list[datetime]]:
-    """The runs of each night of a year, on this machine's clock."""
+    """Return the runs of each night of a year, on this machine's clock."""
     first = datetime(year, 1, 1, HOURS[0], MINUTE, tzinfo=ZoneInfo(FRED_ZONE))
     starts = ((first + timedelta(day)).astimezone(UTC) for day in range(365))
     return [[(start + timedelta(hours=later)).astimezone() for later in range(len(HOURS))] for start in starts]
 
 
 def spans(numbers: set[int], mark: str) -> str:
-    """0-7,19-23."""
+    """Write numbers as ranges, such as 0-7,19-23."""
     firsts, lasts = ([n for n in sorted(numbers) if n + step not in numbers] for step in (-1, 1))
     return ",".join(f"{a}{mark}{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))

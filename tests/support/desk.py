@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from riskbrief.analysis.results import Results, all_findings
 from riskbrief.analysis.settings import ReportSettings, Settings
-from riskbrief.report.building.produce import produce
-from riskbrief.report.editions.edition import RESULTS
+from riskbrief.report.building.steps import analyse, edition_files
+from riskbrief.report.document.compose import compose
+from riskbrief.report.editions.edition import PAGE_ONE, RESULTS, page_one_chart
 from riskbrief.report.editions.manifest import MANIFEST, Manifest, sha256
 from riskbrief.report.editions.request import BuildRequest
 from riskbrief.report.editions.store import store_of
@@ -25,7 +26,7 @@ STYLE = ReportSettings(position=1e6, limit=1e5, currency="USD")
 @cache
 def _original():
     request = BuildRequest(inputs_of(invented_prices(400, last=FRI), settings=Settings(report=STYLE)))
-    files = produce(request, ["json"], None, cached=False)
+    files = edition_files(request, ["json"], analyse(request.inputs, cached=False))
     return (
         request,
         msgspec.json.decode(files[RESULTS], type=Results),
@@ -93,7 +94,7 @@ class Desk:
         demo=False,
         file_title="",
         pdf=True,
-        overrides=None,
+        page_one=True,
         logo=None,
     ):
         request, results, manifest = _original()
@@ -113,10 +114,14 @@ class Desk:
             closes=(*request.inputs.prices.closes[:-1], hash((var, money, zone, last_day, limit)) % 1e6),
         )
         inputs = replace(request.inputs, prices=prices, settings=results.settings, calendar="weekdays")
-        files = replace(request, inputs=inputs, overrides=overrides or {}, logo=logo).files()
+        files = replace(request, inputs=inputs, logo=logo).files()
         files |= {RESULTS: msgspec.json.encode(results), "tables/01_prices.csv": b"date,close\n"}
         if pdf:
             files |= {"report.pdf": f"%PDF {series} {day} {var}".encode(), "report.html": f"<p>{day} {var}".encode()}
+        if page_one:
+            parts = compose(replace(results, settings=Settings(report=replace(style, chapters=())))).page_one
+            files |= {page_one_chart(part.name): b"chart" for part in parts if part.kind == "chart"}
+            files |= {PAGE_ONE: msgspec.json.encode(parts)}
         hashes = {name: sha256(content) for name, content in files.items()}
         manifest = replace(
             manifest, demo=demo, zone=zone, findings=all_findings(results.chapters), files=hashes, **shared

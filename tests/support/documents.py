@@ -12,9 +12,9 @@ from riskbrief.analysis.context import Context
 from riskbrief.analysis.results import Results
 from riskbrief.report.document.compose import compose, printed_chapters
 from riskbrief.report.document.model import Cards, Chart, Facts, Lead, Notice, Table
-from riskbrief.report.figures.export import draw_chapters
+from riskbrief.report.figures.export import draw_chapter
 from riskbrief.report.quarto.install import find_quarto
-from riskbrief.report.quarto.render import render
+from riskbrief.report.quarto.render import render_document
 
 
 def results_of(source, *chapters):
@@ -64,12 +64,29 @@ def text_of(results):
     return words_of(compose(results))
 
 
+def skip_quarto(monkeypatch, *, charts=True):
+    """Builds in this process then store a line of text for each document. Returns the documents, as they come."""
+    documents = []
+
+    def render(document, _, formats, *__):
+        documents.append(document)
+        return dict.fromkeys({*formats} - {"json"}, f"report of {document.masthead.date}".encode())
+
+    def blank(results, chapter, as_png):
+        return {}, dict.fromkeys(as_png, b"chart")
+
+    monkeypatch.setattr("riskbrief.report.quarto.render.render_document", render)
+    if not charts:
+        monkeypatch.setattr("riskbrief.report.figures.export.draw_encoded", blank)
+    return documents
+
+
 def preview(results, folder):
     """Write report.pdf, report.html and, where pdftoppm is installed, page-N.png into a folder."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    charts = draw_chapters(results, printed_chapters(results))
-    for suffix, content in render(compose(results), lambda: charts, ["pdf", "html"], find_quarto()).items():
+    charts = {name: svg for each in printed_chapters(results) for name, svg in draw_chapter(results, each).items()}
+    for suffix, content in render_document(compose(results), charts, ["pdf", "html"], find_quarto()).items():
         (folder / f"report.{suffix}").write_bytes(content)
     for old in folder.glob("page-*.png"):
         old.unlink()

@@ -15,8 +15,5 @@ format:
     toc-depth: 1
   typst:
     template: layout.typ
-    filters:
-      - at: post-finalize
-        path: await_charts.lua
     font-paths: fonts
     pdf-standard: a-2b

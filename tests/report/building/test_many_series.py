@@ -3,6 +3,7 @@ import os
 import signal
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from distributed import Client, LocalCluster
@@ -32,7 +33,7 @@ def desk(tmp_path_factory):
     (folder / "files.toml").write_text(entries)
     others = '[[series]]\nid = "GONE"\n[[series]]\nid = "DJIA"\nreport.position = 5\n[[series]]\nid = "LATE"\n'
     (folder / "all.toml").write_text(entries + others)
-    with FredServer() as fred:
+    with FredServer() as fred, mock.patch.dict(os.environ, RISKBRIEF_CORES="2"):
         fred.serve("DJIA", invented_prices(400, seed=7))
         fred.serve("LATE", invented_prices(400, seed=8, last=invented_prices(400).dates[-6]))
         result = invoke(

@@ -66,7 +66,7 @@ def test_each_kind_of_change_gives_a_revision_beside_the_old_one(here, monkeypat
     Path("mine/method.md.j2").write_text("Mine.")
     Path("riskbrief.toml").write_text("[study]\ncost_ratio = 5\n[report]\ntemplates = 'mine'")
     build()
-    monkeypatch.setattr(plan, "code_digest", lambda: "other")
+    monkeypatch.setattr("riskbrief.report.building.build.code_digest", lambda: "other")
     build()
     assert STORE.names() == ["2024-06-28", *(f"2024-06-28.r{number}" for number in (2, 3, 4, 5))]
     assert latest().name == "2024-06-28.r5"

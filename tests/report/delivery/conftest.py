@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from riskbrief.report import clock
-from riskbrief.report.delivery import operator, page
+from riskbrief.report.delivery import operator
 from riskbrief.report.document.jinja import environment
 from riskbrief.report.secrets import PASSWORD
 from tests.support.desk import Desk
@@ -35,7 +35,5 @@ _stock = cache(environment)
 
 @pytest.fixture
 def quick(monkeypatch):
-    """For tests of who gets what: no chart is drawn, and the templates are compiled once."""
-    monkeypatch.setattr(page, "_picture", lambda *_: ("png", b"chart"))
-    for module in ("page", "message"):
-        monkeypatch.setattr(f"riskbrief.report.delivery.{module}.environment", lambda language, *_: _stock(language))
+    """For tests of who gets what: the templates are loaded once."""
+    monkeypatch.setattr("riskbrief.report.delivery.message.environment", _stock)

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from riskbrief.report.editions.store import store_of
+from tests.support.documents import skip_quarto
 from tests.support.fred_server import KEY, FredServer
 from tests.support.markets import invented_market
 from tests.support.smtp_server import text_of
@@ -28,16 +29,12 @@ def market():
     return closes, levels
 
 
-def stand_in(printables, formats, *_):
-    return [dict.fromkeys(formats, f"report of {each.document.masthead.date}".encode()) for each in printables]
-
-
 def heads(smtp, address):
     return [subject.split(": 99%")[0].split(": backtest")[0] for subject in smtp.subjects(address)]
 
 
 def test_every_mailbox_holds_exactly_what_it_should(desk, smtp, monkeypatch, tmp_path):
-    monkeypatch.setattr("riskbrief.report.quarto.render.render_all", stand_in)
+    skip_quarto(monkeypatch, charts=False)
     (share := tmp_path / "share").mkdir()
     closes, levels = market()
 

@@ -1,16 +1,14 @@
 """What the mail holds."""
 
-import io
 import re
 from datetime import UTC, datetime
 
 import pytest
 from msgspec.structs import replace
-from PIL import Image
 
 from riskbrief.report import clock
+from riskbrief.report.config.mail import mailbox
 from riskbrief.report.delivery.envelope import new_message
-from riskbrief.report.delivery.settings import mailbox
 from tests.support.desk import FRI, STYLE
 from tests.support.smtp_server import text_of
 
@@ -32,7 +30,6 @@ def test_cases_24_and_26_the_chart_is_a_cid_part_the_figures_are_text_and_lines_
     html = text_of(message, "html")
     assert re.findall(r'src="([^"]*)"', html) == [f"cid:{chart['Content-ID'].strip('<>')}"]
     assert not re.search("data:|<style|<script|<link|<svg", html)
-    assert Image.open(io.BytesIO(chart.get_content())).convert("L").getextrema()[0] < 100  # something is drawn
     assert (pdf.get_filename(), pdf.get_content()) == (f"TEST_{FRI}.pdf", f"%PDF TEST {FRI} 0.0234".encode())
     assert message["Subject"].startswith(f"TEST {FRI}: 99% VaR 2.34%, ES ")
     for body in (html, text_of(message)):

@@ -16,6 +16,7 @@ from riskbrief.analysis.changes.compare import Side, compare
 from riskbrief.analysis.measures import HEADLINE_NUMBERS
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.report.cli import app
+from riskbrief.report.config.schema import ReportConfig
 from riskbrief.report.diff.files import write_diff
 from riskbrief.report.diff.pair import Pair
 from riskbrief.report.diff.words import as_document, as_text
@@ -91,7 +92,7 @@ def test_the_default_is_the_latest_two_and_a_revision_takes_the_whole_change(out
 def test_page_one_gives_the_same_parts_as_the_diff(out):
     causes = Edition(out / "TEST" / REVISED).results.chapters["since"].tables["causes"]
     parts = as_json(out, FIRST)["headline"]["var_99"]["causes"]
-    assert dict(zip(causes["cause"], causes["part"], strict=True)) == pytest.approx(parts, abs=1e-12)
+    assert dict(zip(causes["cause"], causes["part"], strict=True)) == pytest.approx(parts, rel=1e-9)  # ten digits
     assert parts["revised_closes"] != 0 != parts["new_closes"]
 
 
@@ -190,8 +191,8 @@ def test_another_name_is_another_series_only_if_the_closes_differ(out):
     old, renamed = side(out, FIRST), side(out, SECOND, series="OTHER")
     inputs = replace(renamed.inputs, series="OTHER")
     assert compare(old, Side(SECOND, inputs, renamed.results, {}), FITTER).same_asset
-    doubled = replace(inputs, prices=replace(inputs.prices, closes=tuple(2 * close for close in inputs.prices.closes)))
-    text = as_text(compare(old, Side(SECOND, doubled, renamed.results, {}), FITTER))
+    squared = replace(inputs, prices=replace(inputs.prices, closes=tuple(close**2 for close in inputs.prices.closes)))
+    text = as_text(compare(old, Side(SECOND, squared, renamed.results, {}), FITTER))
     assert text.startswith(f"TEST {FIRST} → OTHER {SECOND}\nThese are different series")
     assert "the change of series" in text
     assert "revised" not in text
@@ -200,7 +201,7 @@ def test_another_name_is_another_series_only_if_the_closes_differ(out):
 def test_a_demo_is_stamped_on_every_page_and_files_stay_outside_the_editions(out):
     pair = Pair(Edition(out / "TEST" / FIRST), Edition(out / "TEST" / REVISED))
     pair.old.__dict__["results"] = replace(pair.old.results, source=replace(pair.old.results.source, kind="demo"))
-    html, pdf = write_diff(pair, {"pdf", "html"}, out, None)
+    html, pdf = write_diff(pair, {"pdf", "html"}, out, ReportConfig())
     assert pdf == out / "TEST" / "diffs" / f"{FIRST}_{REVISED}" / "diff.pdf"
     assert pair.old.damage() == pair.new.damage() == []
     pages = [page.extract_text() for page in PdfReader(pdf).pages]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from riskbrief.report.building import produce as production
+from riskbrief.report.building import steps
 from riskbrief.report.editions.store import EditionStore, folder_name
 from tests.support.commands import finish, invoke, start, succeed
 
@@ -55,9 +55,9 @@ def fill_the_disk(event, arguments):
 def test_a_mishap_at_any_step_leaves_every_edition_whole(here, monkeypatch, mishap, failure, stride):
     succeed(*BUILD, "--as-of", "2024-06-27")
     shutil.copytree("editions", "yesterday", symlinks=True)
-    made, produce = {}, production.produce
-    monkeypatch.setattr(production, "produce", lambda *order, **_: made or made.update(produce(*order)) or made)
     succeed(*BUILD)
+    analysis = steps.analyse(STORE.latest().inputs)
+    monkeypatch.setattr(steps, "analyse", lambda *_: analysis)
     for moment in range(1, 1000, stride):
         shutil.rmtree("editions")
         shutil.copytree("yesterday", "editions", symlinks=True)

@@ -14,8 +14,8 @@ from riskbrief.analysis.settings import ReportSettings
 from riskbrief.report.document.compose import compose
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.manifest import sha256
-from riskbrief.report.quarto import render
 from tests.support.commands import invoke, succeed
+from tests.support.documents import skip_quarto
 from tests.support.markets import invented_prices, write_csv
 
 OLD, NEW = Path("editions/X/2024-06-27"), Path("editions/X/2024-06-28")
@@ -38,15 +38,7 @@ def built(tmp_path_factory):
 def rendered(built, here, monkeypatch):
     """Two editions in the working folder. Returns the documents that would have reached Quarto."""
     shutil.copytree(built, "editions", symlinks=True)
-    documents = []
-
-    def record(printables, formats, *_, **__):
-        documents.extend(each.document for each in printables)
-        return [dict.fromkeys({*formats} - {"json"}, b"page")] * len(printables)
-
-    monkeypatch.setattr(render, "render_all", record)
-    monkeypatch.setattr("riskbrief.report.figures.export.draw_chapters", lambda *_: {})
-    return documents
+    return skip_quarto(monkeypatch, charts=False)
 
 
 def store(edition, files):

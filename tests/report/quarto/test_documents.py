@@ -17,7 +17,7 @@ from riskbrief.report.editions.edition import Edition
 from riskbrief.report.errors import RunError
 from riskbrief.report.quarto import install
 from riskbrief.report.quarto.install import find_quarto
-from riskbrief.report.quarto.render import render
+from riskbrief.report.quarto.render import render_document
 from tests.support.commands import files_of, finish, start
 from tests.support.markets import invented_market, write_csv
 
@@ -154,7 +154,7 @@ def test_a_missing_figure_or_a_faulty_template_is_an_error(twins, template, fail
     for name in set(results.chapters) - {"method"}:
         del results.chapters[name]
     with pytest.raises(failure, match=reason):
-        render(compose(results, {"method.md.j2": template}), dict, ["html"], find_quarto())
+        render_document(compose(results, {"method.md.j2": template}), {}, ["html"], find_quarto())
 
 
 def test_chosen_chapters_are_printed_in_that_order_after_page_one(twins):

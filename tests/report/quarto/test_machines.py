@@ -29,13 +29,13 @@ def test_linux_on_arm_is_told_where_to_get_quarto(tmp_path, monkeypatch):
 
 def test_a_render_removes_the_folders_of_killed_runs_and_nothing_else(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    for name in ("riskbrief-render-killed", "riskbrief-render-running", "riskbrief-0"):
+    for name in ("riskbrief-scratch-killed", "riskbrief-scratch-running", "riskbrief-0"):
         (tmp_path / name / "project").mkdir(parents=True)
-    (tmp_path / "riskbrief-render-link").symlink_to("riskbrief-0")
-    for name in ("riskbrief-render-killed", "riskbrief-0", "riskbrief-render-link"):
+    (tmp_path / "riskbrief-scratch-link").symlink_to("riskbrief-0")
+    for name in ("riskbrief-scratch-killed", "riskbrief-0", "riskbrief-scratch-link"):
         os.utime(tmp_path / name, (0, 0), follow_symlinks=False)
     with pytest.raises(RunError, match="Quarto failed"):
-        run_quarto(install.Quarto(Path("/usr/bin/false"), "1.9.0"), ["html"], [])
-    kept = {"riskbrief-render-running", "riskbrief-0", "riskbrief-render-link"}
+        run_quarto(install.Quarto(Path("/usr/bin/false"), "1.9.0"), ["html"], {})
+    kept = {"riskbrief-scratch-running", "riskbrief-0", "riskbrief-scratch-link"}
     assert {path.name for path in tmp_path.iterdir()} == kept
     assert (tmp_path / "riskbrief-0/project").is_dir()

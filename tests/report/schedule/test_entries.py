@@ -15,7 +15,7 @@ import yaml
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.schedule import entries
-from riskbrief.report.schedule.job import Job, job_here
+from riskbrief.report.schedule.job import DailyJob, job_here
 from tests.support.desk import Desk
 from tests.support.fred_server import PUBLISHED
 
@@ -39,7 +39,7 @@ def job(tmp_path):
     (folder := tmp_path / AWKWARD).mkdir()
     noting = f"#!{sys.executable}\nimport json, os, sys; print(json.dumps([sys.argv, dict(os.environ)]))"
     program = script(tmp_path / "50% of $bin" / "riskbrief", noting)
-    return Job(program, folder / "riskbrief.toml", folder / "editions", {"RISKBRIEF_CACHE": str(folder)})
+    return DailyJob(program, folder / "riskbrief.toml", folder / "editions", {"RISKBRIEF_CACHE": str(folder)})
 
 
 @pytest.mark.parametrize("read_by", ["cron", "a shell"])

@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.results import Results, all_findings
 from riskbrief.report.building.branding import read_logo, read_overrides
-from riskbrief.report.building.produce import produce
+from riskbrief.report.building.executors import usable_cores
+from riskbrief.report.building.steps import analyse, edition_files, render
 from riskbrief.report.config.schema import ReportConfig
 from riskbrief.report.editions.edition import RESULTS, Edition
 from riskbrief.report.editions.manifest import MANIFEST, Manifest, decode_manifest
@@ -74,6 +75,9 @@ def _contradictions(edition: Edition) -> list[str]:
         "change": summary.values.get("change"),
         "findings": all_findings(results.chapters),
     }
+    # The manifests of release 0.1 claim neither of these.
+    facts |= {"concerns": tuple(summary.tables["attention"]["concern"])} if manifest.concerns else {}
+    facts |= {"limit_used": summary.values.get("limit_used")} if manifest.limit_used else {}
     wrong = [name for name, fact in facts.items() if getattr(manifest, name) != fact]
     wrong += ["zone"] if (manifest.zone or "none") != summary.findings.get("traffic_light") else []
     return [f"manifest.{name} differs from {RESULTS}" for name in wrong]
@@ -85,6 +89,11 @@ def _is_trusted(request: BuildRequest, report: ReportConfig) -> bool:
         templates = not request.overrides or request.overrides.items() <= read_overrides(report.templates).items()
         return templates and (not request.logo or request.logo == read_logo(report.logo))
     return False
+
+
+def _rebuild(request: BuildRequest, formats: tuple[str, ...] = (), quarto: str | None = None) -> Files:
+    analysis = analyse(request.inputs, usable_cores(), cached=False)
+    return edition_files(request, formats, analysis, render(request, analysis, formats, quarto, usable_cores()))
 
 
 def _compare(edition: Edition, files: Files, *, whole: bool) -> Verdict:
@@ -125,7 +134,7 @@ def _verify_other_release(edition: Edition, built_by: str) -> Verdict:
     if contradictions := _contradictions(edition):
         return Verdict(False, "altered: the manifest does not match the results", contradictions)
     try:
-        verdict = _compare(edition, produce(edition.request(), ["json"], None, cached=False), whole=False)
+        verdict = _compare(edition, _rebuild(edition.request()), whole=False)
     except InputError as error:
         verdict = Verdict(False, "", [f"this release refuses its inputs: {error}"])
     if verdict.holds:
@@ -148,7 +157,7 @@ def verify(edition: Edition, report: ReportConfig) -> Verdict:
     if (built_by := stored.tools.get("riskbrief", release())) != release():
         return _verify_other_release(edition, built_by)
     if set(stored.formats) <= {"json"} or _is_trusted(request, report):
-        return _compare(edition, produce(request, stored.formats, report.quarto, cached=False), whole=True)
-    verdict = _compare(edition, produce(request, ["json"], None, cached=False), whole=False)
+        return _compare(edition, _rebuild(request, stored.formats, report.quarto), whole=True)
+    verdict = _compare(edition, _rebuild(request), whole=False)
     reason = "its templates or logo are not those that the settings name"
     return Verdict(verdict.holds, f"{verdict.conclusion}; the pages were not rebuilt, as {reason}", verdict.details)
