@@ -18,6 +18,7 @@ demo: setup .venv/.extra-demo
 	@$(RISKBRIEF) build --demo --as-of 2022-12-27 $(ARGS)
 	@$(RISKBRIEF) build --demo $(ARGS)
 	@$(RISKBRIEF) diff 2022-12-27 2022-12-28 --series DEMO --formats html,pdf $(ARGS)
+	@$(RISKBRIEF) build --demo-book $(ARGS)
 
 # As the daily job, `make report send` also builds the days that were missed.
 report: setup

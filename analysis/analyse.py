@@ -2,16 +2,24 @@
 
 from collections.abc import Sequence
 
+from riskbrief.analysis.book.context import BookContext
 from riskbrief.analysis.context import Context
+from riskbrief.analysis.fitter import Fitter
+from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.models import MODELS
 from riskbrief.analysis.results import SCHEMA_VERSION, Results
 from riskbrief.analysis.walk_forward import model_named
 
 
+def context_of(inputs: Inputs, fitter: Fitter | None = None) -> Context:
+    return BookContext(inputs, fitter) if inputs.book else Context(inputs, fitter)
+
+
 def analyse(context: Context, chapters: Sequence[str] = ()) -> Results:
     """Compute the named chapters, or by default all those of the context's kind of report."""
-    inputs = context.inputs
+    inputs, layout = context.inputs, LAYOUTS[context.kind]
+    asked = [name for name in layout.on_request if name in (inputs.settings.report.chapters or ())]
     return Results(
         schema_version=SCHEMA_VERSION,
         kind=context.kind,
@@ -24,7 +32,9 @@ def analyse(context: Context, chapters: Sequence[str] = ()) -> Results:
         source=inputs.source,
         implied_source=inputs.implied_source,
         panel_source=inputs.panel_source,
+        price_sources=inputs.price_sources,
+        rate_sources=inputs.rate_sources,
         settings=inputs.settings,
         models={name: model_named(name).LABEL for name in MODELS},
-        chapters={name: context.chapter(name) for name in chapters or LAYOUTS[context.kind].chapters},
+        chapters={name: context.chapter(name) for name in chapters or (*layout.chapters, *asked)},
     )

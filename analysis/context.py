@@ -50,8 +50,9 @@ class Context:
     def chapter(self, name: str) -> Chapter:
         """The chapter, computed once. Only page one may refuse its input: any other chapter says what it lacks."""
         if name not in self.chapters:
+            module = LAYOUTS[self.kind].files_of(name)
             try:
-                self.chapters[name] = import_module(f"riskbrief.analysis.chapters.{name}").compute(self)
+                self.chapters[name] = import_module(f"riskbrief.analysis.chapters.{module}").compute(self)
             except (InputError, ArithmeticError, np.linalg.LinAlgError) as error:
                 if name not in LAYOUTS[self.kind].optional:
                     raise

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from riskbrief.analysis.holdings import Book, Earlier
 from riskbrief.analysis.settings import Settings
 
 # The calendars that know no holidays, with their days of the week; Monday is 0.
@@ -106,3 +107,8 @@ class Inputs(ForecastInputs, frozen=True, kw_only=True):
     backfilled: bool = False
     issued_earlier: Issued | None = None  # an earlier revision's forecast for this close, if that one stays issued
     corrections: tuple[Correction, ...] = ()  # oldest first; `prices` already has them
+    # For a book, `source` is its holdings, `prices` gives only the window's days, and `issued` is in money.
+    book: Book | None = None
+    earlier: Earlier | None = None
+    price_sources: tuple[Source, ...] = ()
+    rate_sources: tuple[Source, ...] = ()

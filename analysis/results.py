@@ -67,6 +67,8 @@ class Results(Struct, frozen=True, kw_only=True):
     source: Source
     implied_source: Source | None
     panel_source: Source | None
+    price_sources: Annotated[tuple[Source, ...], Meta(description="Of a book, whose `source` is its holdings")] = ()
+    rate_sources: tuple[Source, ...] = ()
     settings: Settings
     models: Annotated[dict[str, str], Meta(description="Each forecasting model's label, by its name")]
     chapters: dict[str, Chapter]

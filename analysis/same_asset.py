@@ -17,6 +17,8 @@ def _moves(prices: Prices) -> dict[tuple[date, date], float]:
 
 def same_asset(first: Inputs, second: Inputs) -> bool | None:
     """Whether the returns agree on most of the days that both have. None if they have no day in common."""
+    if first.book or second.book:
+        return None
     if first.source.kind == second.source.kind == "fred":
         return first.source.name == second.source.name
     ours, theirs = _moves(first.prices), _moves(second.prices)
@@ -30,7 +32,8 @@ def same_basis(old: Inputs, new: Inputs) -> bool:
     """Whether two editions of one close have the same data and settings, but for implied values that came late."""
     before, after = (dict(zip(x.dates, x.closes, strict=True)) if x else {} for x in (old.implied, new.implied))
     revised = any(after.get(day, value) != value for day, value in before.items())
-    return (old.prices, old.settings, bool(before)) == (new.prices, new.settings, bool(after)) and not revised
+    same = (old.prices, old.book, old.settings) == (new.prices, new.book, new.settings)
+    return same and bool(before) == bool(after) and not revised
 
 
 def first_correction(old: Prices, new: Prices) -> date | None:

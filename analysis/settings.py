@@ -32,10 +32,6 @@ class ReportSettings(Struct, frozen=True, kw_only=True):
         tuple[str, ...] | None, Meta(description="Chapters to print after page one, in this order; all by default")
     ] = None
 
-    def __post_init__(self) -> None:
-        if self.limit is not None and self.position is None:
-            raise ValueError("limit is a sum of money, so it needs a position")
-
 
 class StudySettings(Struct, frozen=True, kw_only=True):
     loss_threshold: Annotated[

@@ -19,7 +19,7 @@ def named_series(file: ConfigFile, out: Path, **flags: object) -> list[Config]:
     """The settings of each series, with the name under which its editions are stored."""
     return [
         replace(each, data=replace(each.data, series=_name_of_file(Path(each.data.prices), each.data, out)))
-        if each.data.prices and not each.data.series
+        if each.data.prices and not (each.data.series or each.data.is_book)
         else each
         for each in file.series(**flags)
     ]
@@ -50,6 +50,10 @@ def as_continuation(loaded: Loaded, latest: Edition | None) -> Loaded:
     """The prices under the title that the series has had. Another asset would be judged against its forecasts."""
     if latest is None:
         return loaded
+    if latest.manifest.currency is not None:
+        raise InputError(
+            f"{latest.folder.parent} holds editions of a book; give these prices another name with --series"
+        )
     closes, earlier = loaded.closes, latest.inputs.source
     if not (same := _continues(closes, latest)):
         fault = "holds editions of other prices" if same is False else "has no day in common with these prices"
@@ -60,3 +64,14 @@ def as_continuation(loaded: Loaded, latest: Edition | None) -> Loaded:
     return replace(
         loaded, closes=replace(closes, source=replace(closes.source, title=closes.source.title or earlier.title))
     )
+
+
+def check_continues_book(currency: str, latest: Edition | None) -> None:
+    """A book's forecasts are stored in money, so later editions must be of a book in the same currency."""
+    before = latest.manifest.currency if latest else currency
+    if latest and (before is None or (before != currency and currency and before.isalpha())):
+        held = "a single series" if before is None else f"a book in {before}"
+        raise InputError(
+            f"{latest.folder.parent} holds editions of {held}; "
+            "give this book a name of its own with --series, or another folder with --out"
+        )

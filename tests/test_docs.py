@@ -12,7 +12,9 @@ import pytest
 from riskbrief.analysis.inputs import Source
 from riskbrief.report.config import read_config
 from riskbrief.report.sources import demo
+from riskbrief.report.sources.book import market
 from riskbrief.report.sources.series import Series
+from tests.support.books import factor_closes, write_wide
 from tests.support.commands import invoke
 from tests.support.documents import skip_quarto
 from tests.support.fred_server import FredServer
@@ -22,6 +24,7 @@ from tests.support.smtp_server import SmtpServer
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PRICES, IMPLIED = invented_market(330, last=date(2026, 11, 13))
+DEMO_STOCKS = [line.split(",")[1] for line in demo.BOOK_HOLDINGS.read_text().splitlines()]
 
 
 def blocks(language):
@@ -51,6 +54,12 @@ def write_files():
     first, second = (invented_market(900, seed=seed, last=PRICES.dates[-1])[0] for seed in (2, 3))
     rows = zip(first.dates, first.closes, second.closes, strict=True)
     Path("stocks.csv").write_text("Date,A,B\n" + "".join(f"{day},{a},{b}\n" for day, a, b in rows))
+    write_wide(
+        Path("prices.csv"), dict(zip(("SPY", "IEF", "GLD"), factor_closes(3, 330).values(), strict=True)), PRICES.dates
+    )
+    write_wide(Path("rates.csv"), {"USDCHF": factor_closes(1, 330)["S0"] / 100}, PRICES.dates)
+    for name, text in zip(("holdings.csv", "trades.csv"), blocks("csv"), strict=False):
+        Path(name).write_text(text)
 
 
 def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
@@ -59,6 +68,7 @@ def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
     skip_quarto(monkeypatch, charts=False)
     monkeypatch.setattr(demo, "demo_closes", lambda: Series(Source(kind="demo", name="invented"), PRICES))
     monkeypatch.setattr(demo, "demo_panel", lambda: None)
+    monkeypatch.setattr(market, "demo_book_prices", lambda: dict.fromkeys(DEMO_STOCKS, PRICES))
     write_files()
     found = commands("riskbrief")
     assert len(found) > 25
@@ -66,6 +76,7 @@ def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
     given = [
         ("build", "--as-of", "2026-11-12"),
         ("build", "--series", "DJIA"),
+        ("build", "--holdings", "holdings.csv", "--prices", "prices.csv", "--series", "FUND", "--as-of", "2026-11-12"),
         ("build", "--demo", "--as-of", "2026-11-12"),
     ]
     assert invoke("init").exit_code == 0

@@ -36,7 +36,7 @@ def _in_decimals(difference: float) -> float:
     return round(difference, 14) + 0.0
 
 
-def _backwards(move: Move) -> Move:
+def backwards(move: Move) -> Move:
     return Move(move.new, move.old, 0.0 - move.change, {cause: 0.0 - part for cause, part in move.causes.items()})
 
 
@@ -50,7 +50,7 @@ def moves(
 ) -> dict[str, Move]:
     """Each number of the forecaster that both editions printed. Going back in time undoes the same steps."""
     if same_asset and new.prices.dates[-1] < old.prices.dates[-1]:
-        return {name: _backwards(move) for name, move in moves(new, old, fitter, forecaster=forecaster).items()}
+        return {name: backwards(move) for name, move in moves(new, old, fitter, forecaster=forecaster).items()}
     stage_with, done = stages(old, new, same_asset=same_asset), {}
 
     def numbers(applied: frozenset[str]) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from riskbrief.analysis.changes.book import BookChange, Printed, book_change
 from riskbrief.analysis.changes.causes import Move, moves
 from riskbrief.analysis.changes.cells import SMALL, TableChange, table_changes
 from riskbrief.analysis.changes.data import DataChange, data_change
@@ -20,8 +21,8 @@ from riskbrief.analysis.same_asset import same_asset
 
 SCHEMA_VERSION = 1
 
-# It describes the edition before, not this one.
-LEFT_OUT = "since"
+# They describe the edition before, not this one.
+LEFT_OUT = ("since", "changes")
 _DESCRIPTION = ("series", "source", "implied_source", "panel_source", "calendar", "stale_days", "backfilled")
 
 
@@ -36,7 +37,7 @@ class Side:
 
     @property
     def chapters(self) -> dict[str, Chapter]:
-        return {name: chapter for name, chapter in self.results.chapters.items() if name != LEFT_OUT}
+        return {name: chapter for name, chapter in self.results.chapters.items() if name not in LEFT_OUT}
 
 
 class Heading(Struct, frozen=True):
@@ -71,6 +72,7 @@ class Diff(Struct, frozen=True, kw_only=True):
     small: float
     tables: list[TableChange]
     unchanged_tables: int
+    book: BookChange | None = None  # for a book, whose headline numbers are in money
 
 
 def as_compared(inputs: Inputs, chapters: dict[str, Chapter]) -> Previous:
@@ -111,14 +113,19 @@ def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
     closes, implied = data_change(before.prices, after.prices), data_change(before.implied, after.implied)
     settings = _entries(_description(old.results), _description(new.results))
     tables = list(table_changes(old.chapters, new.chapters))
+    book = None
+    if old.inputs.book or new.inputs.book:
+        headline, book = book_change(Printed(old.inputs, old.results, before), Printed(new.inputs, new.results, after))
+    else:
+        headline = moves(before, after, fitter, same_asset=one_asset)
     return Diff(
         schema_version=SCHEMA_VERSION,
         old=_heading(old),
         new=_heading(new),
-        differ=any([flipped, closes, implied, settings, *tables]),
+        differ=any([flipped, closes, implied, settings, book and book.revised, *tables]),
         same_asset=one_asset,
         flips=flipped,
-        headline=moves(before, after, fitter, same_asset=one_asset),
+        headline=headline,
         closes=closes,
         implied=implied,
         settings=settings,
@@ -126,4 +133,5 @@ def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
         small=SMALL,
         tables=[table for table in tables if table],
         unchanged_tables=sum(not table for table in tables),
+        book=book,
     )

@@ -22,7 +22,7 @@ def compute(context: Context) -> Chapter:
     previous = context.inputs.previous
     if previous is None:
         return Chapter(missing="there is no earlier edition to compare with")
-    others = [name for name in LAYOUTS[context.kind].chapters if name != LEFT_OUT]
+    others = [name for name in LAYOUTS[context.kind].chapters if name not in LEFT_OUT]
     current = as_compared(context.inputs, {name: context.chapter(name) for name in others})
     move = moves(previous, current, context.fitter, forecaster=one_day_numbers)[MAIN_VAR.name]
     revised = data_change(previous.prices, current.prices).revised

@@ -17,9 +17,11 @@ from riskbrief.report.config import Config
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.request import BuildRequest
 from riskbrief.report.editions.store import EditionStore, store_of
-from riskbrief.report.naming import as_continuation
+from riskbrief.report.naming import as_continuation, check_continues_book
+from riskbrief.report.sources.book.load import LoadedBook
+from riskbrief.report.sources.book.window import book_inputs_at
 from riskbrief.report.sources.fred import Fred
-from riskbrief.report.sources.load import load
+from riskbrief.report.sources.load import load, load_holdings
 from riskbrief.report.sources.series import Loaded
 from riskbrief.report.sources.window import inputs_at
 from riskbrief.report.terminal import track
@@ -55,8 +57,7 @@ class Built(NamedTuple):
 def build_series(config: Config, options: BuildOptions, fred: Fred, executor: Executor, cores: int) -> Iterator[Built]:
     """Yield each edition that the options ask for, oldest first. A step runs on `executor`, and may use `cores`."""
     store = store_of(options.out, config.data.name)
-    loaded = load(config.data, fred, options.out / HISTORY, options.as_of, config.settings)
-    for plan in _plans(as_continuation(loaded, store.latest()), store, config, options):
+    for plan in _plans(_load(config, options, fred, store), store, config, options):
         published = None
         # The slow steps hold no lock. They are repeated if another run publishes what this edition should know of.
         while not (edition := published or plan.existing()):
@@ -72,15 +73,27 @@ def build_series(config: Config, options: BuildOptions, fred: Fred, executor: Ex
             store.point_latest()
 
 
-def _plans(loaded: Loaded, store: EditionStore, config: Config, options: BuildOptions) -> Iterator[Plan]:
+def _load(config: Config, options: BuildOptions, fred: Fred, store: EditionStore) -> Loaded | LoadedBook:
+    history = options.out / HISTORY
+    if not config.data.is_book:
+        return as_continuation(load(config.data, fred, history, options.as_of, config.settings), store.latest())
+    book = load_holdings(config.data, config.book, fred, history, options.as_of)
+    check_continues_book(book.currency, store.latest())
+    return book
+
+
+def _plans(loaded: Loaded | LoadedBook, store: EditionStore, config: Config, options: BuildOptions) -> Iterator[Plan]:
     def plan(day: datetime.date | None, *, backfill: bool) -> Plan:
-        inputs = inputs_at(loaded, day, config.settings)
+        if isinstance(loaded, LoadedBook):
+            book, inputs = loaded, book_inputs_at(loaded, day, config.settings)
+        else:
+            book, inputs = None, inputs_at(loaded, day, config.settings)
         stale_days = inputs.stale_days if options.may_go_stale(config) else 0
         inputs = replace(inputs, code=code_digest(), stale_days=stale_days)
         request = BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
-        return Plan(store, request, options.formats, backfill, day)
+        return Plan(store, request, options.formats, backfill, day, book)
 
-    days = _days_to_backfill(loaded.closes.prices.dates, store, options)
+    days = _days_to_backfill(loaded.dates, store, options)
     for day in track(days, len(days), f"Backfilling {config.data.name}"):
         yield plan(day, backfill=True)
     if not options.backfill_from:

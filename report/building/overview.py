@@ -17,11 +17,15 @@ from riskbrief.report.version import code_digest
 
 
 def _row(edition: Manifest) -> dict[str, object]:
+    """A book is ranked by its risk as a share of net asset value, which is what compares with a series' return."""
+    is_book = edition.currency is not None
     return {
         "series": edition.series,
         "date": str(edition.date),
-        "var_99": edition.headline[MAIN_VAR.name],
-        "es_975": edition.headline[MAIN_ES.name],
+        "var_99": edition.var_of_nav if is_book else edition.headline[MAIN_VAR.name],
+        "es_975": edition.es_of_nav if is_book else edition.headline[MAIN_ES.name],
+        "var_99_money": edition.headline[MAIN_VAR.name] if is_book else None,
+        "currency": edition.currency or "",
         "change": edition.change,
         "zone": edition.zone or "none",
         "attention": edition.findings["summary.attention"] == "needed",

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
+from riskbrief.analysis.book.earlier import as_valued, earlier_of, held_before
+from riskbrief.analysis.holdings import Earlier, with_earlier
 from riskbrief.analysis.inputs import Inputs, Issued
 from riskbrief.analysis.same_asset import first_correction, same_basis
 from riskbrief.report import clock
@@ -13,6 +15,8 @@ from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.index import forget_removed
 from riskbrief.report.editions.request import BuildRequest, Files
 from riskbrief.report.editions.store import EditionStore
+from riskbrief.report.sources.book.load import LoadedBook
+from riskbrief.report.sources.book.window import with_later_prices
 from riskbrief.report.sources.calendars import calendar_of
 from riskbrief.report.sources.window import usual_start
 
@@ -42,6 +46,7 @@ class Plan:
     formats: frozenset[str]
     backfill: bool = False
     as_of: datetime.date | None = None
+    loaded: LoadedBook | None = None  # for a book: where the prices of what it has sold are found
 
     @property
     def date(self) -> datetime.date:
@@ -70,6 +75,17 @@ class Plan:
         has_begun = self.as_of >= earlier.manifest.target_date if self.as_of else clock.now() >= opening
         return _as_issued(earlier) if has_begun or same_basis(earlier.inputs, inputs) else None
 
+    def _earlier(self, previous: Edition | None, issued: Edition | None) -> Earlier | None:
+        """What a book held in earlier editions. A backfilled one may show later holdings, so it does not count."""
+        book = self.request.inputs.book
+        if not (book and previous and previous.inputs.book and self.loaded):
+            return None
+        issued = previous if issued == previous else issued  # so that its files are read once
+        stored = [with_earlier(x.inputs.book, x.inputs.earlier) for x in (issued, previous) if x and x.inputs.book]
+        held = held_before(book, stored[0], issued.results) if issued else ()
+        earlier = earlier_of(book, as_valued(previous.inputs.book, previous.results), held, *stored)
+        return with_later_prices(self.loaded, book, earlier)
+
     def completed_request(self) -> BuildRequest:
         """Return the request, with the record as issued and the edition to compare with."""
         inputs, backfilled = self.request.inputs, self.is_backfill()
@@ -84,6 +100,7 @@ class Plan:
                 stale_days=0 if backfilled else inputs.stale_days,
                 issued=_record_after(issued, inputs) if issued else (),
                 issued_earlier=None if backfilled else self._issued_earlier(),
+                earlier=self._earlier(previous, issued),
                 previous=previous.as_previous() if previous else None,
             ),
         )

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import msgspec
 
 from riskbrief.analysis.analyse import analyse as compute_results
-from riskbrief.analysis.context import Context
+from riskbrief.analysis.analyse import context_of
 from riskbrief.analysis.inputs import Inputs
-from riskbrief.analysis.measures import HEADLINE_NUMBERS
+from riskbrief.analysis.measures import HEADLINE_NUMBERS, MAIN_ES, MAIN_VAR
 from riskbrief.analysis.results import Results, all_findings
 from riskbrief.report.building.executors import local_executor
 from riskbrief.report.building.fitter import CachingFitter
@@ -34,7 +34,7 @@ def analyse(inputs: Inputs, cores: int = 1, cached: bool = True) -> Output:
     """Compute `results.json` and the tables."""
     with local_executor(min(cores, MOST_WORKERS)) as executor:
         fitter = CachingFitter(Cache(cache_folder()) if cached else None, executor)
-        results = compute_results(Context(inputs, fitter))
+        results = compute_results(context_of(inputs, fitter))
     return Output({RESULTS: msgspec.json.encode(results)} | table_files(results), analysis_tools())
 
 
@@ -87,6 +87,9 @@ def edition_files(request: BuildRequest, formats: Collection[str], *outputs: Out
         zone=None if summary.findings["traffic_light"] == "none" else summary.findings["traffic_light"],
         concerns=tuple(summary.tables["attention"]["concern"]),
         limit_used=msgspec.convert(summary.values["limit_used"], float | None),
+        currency=msgspec.convert(summary.values.get("currency"), str | None),
+        var_of_nav=summary.tables["headline"].row(measure=MAIN_VAR.name).get("of_nav"),
+        es_of_nav=summary.tables["headline"].row(measure=MAIN_ES.name).get("of_nav"),
         issued_earlier=request.inputs.issued_earlier is not None,
         findings=all_findings(results.chapters),
         settings=results.settings,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from riskbrief.report.cli import build, daily, diff, init, schedule, send, setup, status, verify
+from riskbrief.report.cli import build, daily, diff, init, schedule, send, setup, status, verify, whatif
 from riskbrief.report.cli.outcome import guarded
 from riskbrief.report.startup import prepare_process
 from riskbrief.report.version import release
@@ -12,6 +12,7 @@ from riskbrief.report.version import release
 COMMANDS = (
     build.build,
     diff.diff,
+    whatif.whatif,
     verify.verify,
     send.send,
     daily.daily,

@@ -20,7 +20,10 @@ def _text(metavar: str, description: str) -> object:
 _OTHER_SHEET = _text("NAME", "The sheet to read, if that file is a workbook.")
 _OPTIONS = {
     "series": _text("ID", "FRED id, SP500 by default. With --prices it only names the series."),
-    "prices": _text("FILE", "Read daily closes from this file instead of FRED."),
+    "prices": _text("FILE|FOLDER", "Read daily closes from this file instead of FRED. A book may have a folder."),
+    "holdings": _text("FILE", "Report on the book in this file of holdings. --series names it."),
+    "fx": _text("FILE|fred", "A book's exchange rates."),
+    "currency": _text("CODE", "The currency in which a book is reported, such as USD."),
     "column": _text("NAME", "The file's column of closes, by name or number."),
     "implied_vol": _text("ID|FILE|none", "Implied volatility; VIXCLS by default for SP500 from FRED."),
     "implied_column": _text("NAME", "The column of the implied-volatility file."),
@@ -29,6 +32,7 @@ _OPTIONS = {
     "panel_column": _text("NAME", "The column of closes in such a file."),
     "date_column": _text("NAME", "The column of dates, if a file has several."),
     "demo": Annotated[bool | None, Option("--demo", help="Use the S&P 500 history of the demo extra.")],
+    "demo_book": Annotated[bool | None, Option("--demo-book", help="Use a hedged book of the demo's stocks.")],
     "start": Annotated[
         datetime.date | None,
         Option(parser=iso_date, metavar="DATE", help="First day of the window, if not ten years back."),

@@ -11,6 +11,7 @@ from riskbrief.report.config import ConfigFile
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.store import EditionStore, is_edition_name, store_of, stores_in
 from riskbrief.report.naming import named_series
+from riskbrief.report.sources.request import DEMO_BOOK
 
 FORMATS = ("pdf", "html", "json")
 DEFAULT_OUT = Path("editions")
@@ -43,12 +44,13 @@ Formats = Annotated[str, Option(metavar="LIST", help="Any of pdf, html and json,
 
 
 def chosen_store(out: Path, file: ConfigFile, series: str | None) -> EditionStore:
-    """The series that was named, else the one in the settings, else the only one that has editions."""
+    """The series that was named, else the one in the settings, else the only one but the demo's book with editions."""
     if series:
         exact = store_of(out, series)
         return exact if exact.folder.is_dir() else store_of(out, series.upper())
     configured = [store_of(out, config.data.name) for config in named_series(file, out)]
     found = [store for store in configured if store.names()] or stores_in(out)
+    found = [store for store in found if store.folder.name != DEMO_BOOK] or found
     if len(found) > 1:
         raise InputError(f"{out} holds {', '.join(store.folder.name for store in found)}: choose one with --series")
     return (found or configured)[0]

@@ -28,9 +28,21 @@ def _merged(base: Tables, over: Tables) -> Tables:
 
 # Settings that name a file or folder, which is then relative to the settings file.
 _PATHS = {
-    "data": ("prices", "panel", "implied_vol"),
+    "data": ("prices", "panel", "implied_vol", "holdings", "fx"),
+    "book": ("prices",),
     "report": ("logo", "templates", "quarto"),
     "mail": ("ca_file", "drop"),
+}
+
+
+# When a flag asks for another source, what the file says of its own source does not apply.
+_OF_PRICES = ("prices", "demo", "demo_book", "column", "sheet", "shift_days")
+_OF_A_DEMO = (*_OF_PRICES, "series", "implied_vol", "holdings", "fx", "currency")
+_REPLACED_BY = {
+    "prices": _OF_PRICES,
+    "demo": _OF_A_DEMO,
+    "demo_book": _OF_A_DEMO,
+    "holdings": ("demo", "demo_book", "implied_vol", "panel"),
 }
 
 
@@ -38,14 +50,18 @@ def _anchored(tables: Tables, folder: Path) -> Tables:
     def is_path(name: str, value: object) -> bool:
         if not isinstance(value, str) or not value:
             return False
-        return {"implied_vol": not is_fred_id(value), "quarto": "/" in value}.get(name, True)
+        return {"implied_vol": not is_fred_id(value), "quarto": "/" in value, "fx": value.lower() != "fred"}.get(
+            name, True
+        )
+
+    def anchored(name: str, value: object) -> object:
+        if isinstance(value, list):
+            return [anchored(name, each) for each in value]
+        # Unlike Path's expanduser, this one never raises.
+        return str(folder / os.path.expanduser(str(value))) if is_path(name, value) else value  # noqa: PTH111
 
     paths = {
-        table: {
-            name: str(folder / os.path.expanduser(value))  # noqa: PTH111 - unlike Path's, it never raises
-            for name in names
-            if is_path(name, value := tables[table].get(name))
-        }
+        table: {name: anchored(name, tables[table][name]) for name in names if name in tables[table]}
         for table, names in _PATHS.items()
         if isinstance(tables.get(table), dict)
     }
@@ -85,12 +101,10 @@ class ConfigFile:
 
     def _config(self, tables: Tables, flags: Tables) -> Config:
         tables = _anchored(tables, self.path.parent) if self.path else tables
-        if {"prices", "demo"} & flags.keys() and isinstance(tables.get("data"), dict):
-            # Another source was asked for, so what the file says of its own source does not apply.
-            replaced = {"prices", "demo", "column", "sheet", "shift_days"} | (
-                {"series", "implied_vol"} if "demo" in flags else set()
-            )
+        if isinstance(tables.get("data"), dict):
+            replaced = {name for flag in flags for name in _REPLACED_BY.get(flag, ())}
             tables = tables | {"data": {name: v for name, v in tables["data"].items() if name not in replaced}}
+        tables = tables | {"book": {}} if "demo_book" in flags else tables
         try:
             return msgspec.convert(_merged(tables, {"data": flags}), Config)
         except msgspec.ValidationError as error:
@@ -112,7 +126,7 @@ class ConfigFile:
         """Each series' settings, with the command line's `[data]` flags on top. Flags that pick a source pick one."""
         given = {name: value for name, value in flags.items() if value is not None}
         entries = self.entries
-        if {"series", "prices", "demo"} & given.keys():
+        if {"series", *_REPLACED_BY} & given.keys():
             wanted = str(given.pop("series", "")).casefold()
             entries = [entry for entry in entries if str(entry["data"]["series"]).casefold() == wanted]
             given |= {"series": flags["series"]} if wanted and not entries else {}

@@ -9,6 +9,7 @@ from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.settings import DoubtSettings, ReportSettings, Settings, StudySettings
 from riskbrief.report.config.mail import MailSettings
 from riskbrief.report.errors import suggestion
+from riskbrief.report.sources.book.settings import BookSettings
 from riskbrief.report.sources.request import DataSettings, FredSettings, Location, Section
 
 OPTIONAL_CHAPTERS = tuple(dict.fromkeys(name for each in LAYOUTS.values() for name in each.body + each.appendices))
@@ -27,7 +28,6 @@ class ReportConfig(ReportSettings, frozen=True, kw_only=True, forbid_unknown_fie
     ] = None
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         for name in self.chapters or ():
             if not any(name in layout.chapters for layout in LAYOUTS.values()):
                 raise ValueError(f"there is no chapter {name!r}{suggestion(name, OPTIONAL_CHAPTERS)}")
@@ -46,10 +46,15 @@ class Config(Section, frozen=True, kw_only=True):
 
     report: ReportConfig = ReportConfig()
     data: DataSettings = DataSettings()
+    book: BookSettings = BookSettings()
     study: StudyConfig = StudyConfig()
     doubts: DoubtConfig = DoubtConfig()
     fred: FredSettings = FredSettings()
     mail: MailSettings = MailSettings()
+
+    def __post_init__(self) -> None:
+        if self.report.limit is not None and self.report.position is None and not self.data.is_book:
+            raise ValueError("report: limit is a sum of money, so it needs a position")
 
     @property
     def settings(self) -> Settings:

@@ -27,7 +27,9 @@ def figures_of(results: Results) -> Figures:
     rows = {row["measure"]: row for row in summary.tables["headline"].rows}
     losses = [each.name for each in MEASURES]
     figures = {name: formats.percent(row["value"], 2 if name in losses else 1) for name, row in rows.items()}
-    if style.position:
+    if results.kind == "book":
+        figures = {name: formats.money(row["value"], str(summary.values["currency"])) for name, row in rows.items()}
+    elif style.position:
         figures["var_99_money"] = formats.money(rows[MAIN_VAR.name]["money"], style.currency)
         figures["es_975_money"] = formats.money(rows[MAIN_ES.name]["money"], style.currency)
     if style.limit:

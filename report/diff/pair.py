@@ -8,7 +8,7 @@ from riskbrief.analysis.changes.compare import Diff, Side, compare
 from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.cache import Cache
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.request import INPUTS
+from riskbrief.report.editions.request import BOOK, INPUTS
 from riskbrief.report.editions.store import folder_name, store_of
 from riskbrief.report.folders import cache_folder
 
@@ -19,7 +19,11 @@ _RENDERING = ("matplotlib", "jinja2", "quarto")  # they touch no number, and a b
 def _side(edition: Edition) -> Side:
     manifest = edition.manifest
     tools = {name: version for name, version in manifest.tools.items() if name not in _RENDERING}
-    own = {name: sha[:16] for name, sha in manifest.files.items() if name.startswith("inputs/") and name != INPUTS}
+    own = {
+        name: sha[:16]
+        for name, sha in manifest.files.items()
+        if name.startswith("inputs/") and name not in (INPUTS, BOOK)
+    }
     return Side(edition.folder.resolve().name, edition.inputs, edition.results, tools | own)
 
 

@@ -56,7 +56,9 @@ def compose(
     filled = {}
     for name in names:
         try:
-            filled[name] = jinja.get_template(f"{name}.md.j2").render(_chapter_variables(results, name))
+            filled[name] = jinja.get_template(f"{layout.files_of(name)}.md.j2").render(
+                _chapter_variables(results, name)
+            )
         except TemplateError as error:
             if not overrides:
                 raise

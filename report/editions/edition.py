@@ -10,7 +10,7 @@ from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.inputs import Inputs, Previous, previous_of
 from riskbrief.analysis.results import Results
 from riskbrief.report.editions.manifest import MANIFEST, Manifest, decode_manifest, sha256
-from riskbrief.report.editions.request import INPUTS, BuildRequest, request_from
+from riskbrief.report.editions.request import BOOK, INPUTS, BuildRequest, inputs_from, request_from
 from riskbrief.report.errors import RunError
 
 RESULTS = "results.json"
@@ -54,7 +54,7 @@ class Edition:
 
     @cached_property
     def inputs(self) -> Inputs:
-        return msgspec.json.decode(self.read(INPUTS), type=Inputs)
+        return inputs_from(self.read(INPUTS), self.read(BOOK) if BOOK in self.manifest.files else None)
 
     def request(self) -> BuildRequest:
         return request_from({name: self.read(name) for name in self.manifest.files if name.startswith("inputs/")})

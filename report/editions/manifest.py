@@ -28,6 +28,9 @@ class Summary(Struct, frozen=True, kw_only=True):
     zone: str | None
     concerns: tuple[str, ...] = ()  # what page one calls attention to
     limit_used: float | None = None
+    currency: str | None = None  # set for a book alone, whose headline numbers are in money; it may be empty
+    var_of_nav: float | None = None  # a book's main VaR and ES as shares of its net asset value
+    es_of_nav: float | None = None
     issued_earlier: bool = False  # an earlier revision of this close holds the forecast that counts
 
     @property

@@ -6,12 +6,14 @@ from pathlib import PurePosixPath
 import msgspec
 from msgspec import Struct
 
+from riskbrief.analysis.holdings import Book, Earlier
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.report.editions.manifest import sha256
 
 Files = dict[str, bytes]  # by path within an edition
 
 INPUTS = "inputs/inputs.json"
+BOOK = "inputs/book.msgpack"  # its prices are binary, and JSON would make them a third larger
 _TEMPLATES = "inputs/templates/"
 _LOGO = "inputs/logo"
 
@@ -24,19 +26,29 @@ class BuildRequest(Struct, frozen=True):
     def fingerprint(self) -> str:
         """Hash the data, the settings, the templates and the code, but nothing that depends on when it is built."""
         timeless = msgspec.structs.replace(
-            self.inputs, issued=(), issued_earlier=None, previous=None, stale_days=0, backfilled=False
+            self.inputs, issued=(), issued_earlier=None, earlier=None, previous=None, stale_days=0, backfilled=False
         )
         return sha256(msgspec.json.encode([timeless, self.overrides, self.logo]))
 
     def files(self) -> Files:
-        files = {INPUTS: msgspec.json.encode(self.inputs)}
+        files = {INPUTS: msgspec.json.encode(msgspec.structs.replace(self.inputs, book=None, earlier=None))}
+        if self.inputs.book:
+            files[BOOK] = msgspec.msgpack.encode([self.inputs.book, self.inputs.earlier])
         files |= {_TEMPLATES + name: text.encode() for name, text in self.overrides.items()}
         return files | ({_LOGO + self.logo[0]: self.logo[1]} if self.logo else {})
 
 
+def inputs_from(content: bytes, book: bytes | None) -> Inputs:
+    inputs = msgspec.json.decode(content, type=Inputs)
+    if book is None:
+        return inputs
+    today, earlier = msgspec.msgpack.decode(book, type=tuple[Book, Earlier | None])
+    return msgspec.structs.replace(inputs, book=today, earlier=earlier)
+
+
 def request_from(files: Mapping[str, bytes]) -> BuildRequest:
     return BuildRequest(
-        msgspec.json.decode(files[INPUTS], type=Inputs),
+        inputs_from(files[INPUTS], files.get(BOOK)),
         {name.removeprefix(_TEMPLATES): files[name].decode() for name in files if name.startswith(_TEMPLATES)},
         next(((PurePosixPath(name).suffix, files[name]) for name in files if name.startswith(_LOGO)), None),
     )

@@ -49,7 +49,7 @@ def staleness(edition: Edition, late_days: int, as_of: datetime.date | None) -> 
         return None
     inputs = edition.inputs
     behind = calendar_of(inputs.prices.dates, chosen=inputs.calendar).stale_days(manifest.date, today, late_days)
-    return str(_words().stale(inputs.source, manifest.date, behind, today)) if behind else None
+    return str(_words().stale(None if inputs.book else inputs.source, manifest.date, behind, today)) if behind else None
 
 
 def listing(store: EditionStore) -> list[str]:

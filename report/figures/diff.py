@@ -16,6 +16,7 @@ from riskbrief.report.figures.kit import (
     date_axis,
     days,
     label_lines,
+    money_axis,
     numbers,
     percent_axis,
     value_axis,
@@ -52,6 +53,9 @@ def _overlaid(old: Table, new: Table, column: str, y_axis: Callable[[Axes], None
 
 @chart_style()
 def draw_overlays(old: Results, new: Results) -> dict[str, str]:
+    if new.kind == "book":
+        old_var, new_var = (_table(each, "book_forecasts").where(model="headline") for each in (old, new))
+        return {"var-overlaid": as_svg(_overlaid(old_var, new_var, "var_99", money_axis), "var-overlaid")}
     old_var, new_var = (_table(each, "forecasts").where(model="headline") for each in (old, new))
     figures = {
         "var-overlaid": _overlaid(old_var, new_var, MAIN_VAR.name, percent_axis),

@@ -10,6 +10,7 @@ import matplotlib as mpl
 import msgspec
 from matplotlib.figure import Figure
 
+from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.results import Results
 from riskbrief.report.figures.kit import Draw, chart_style
 
@@ -35,7 +36,7 @@ def _as_png(figure: Figure) -> bytes:
 
 
 def _figures(results: Results, chapter: str) -> dict[str, Figure]:
-    module = f"riskbrief.report.figures.{chapter}"
+    module = f"riskbrief.report.figures.{LAYOUTS[results.kind].files_of(chapter)}"
     if results.chapters[chapter].missing or not find_spec(module):
         return {}
     charts: dict[str, Draw] = import_module(module).FIGURES

@@ -161,6 +161,22 @@ def percent_axis(axes: Axes, which: Literal["x", "y"] = "y", *, most: int = 5) -
     value_axis(axes, which, scale=100, unit="%", most=most)
 
 
+def money_axis(axes: Axes) -> None:
+    """Label y in thousands, millions or billions, whichever suits. Call it after plotting."""
+    largest = max(map(abs, axes.get_ylim()))
+    size, unit = next(each for each in ((1e9, "bn"), (1e6, "m"), (1e3, "k"), (0, "")) if largest >= 2 * each[0])
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(
+        FuncFormatter(lambda value, _: formats.plain(round(value / (size or 1), 9)) + (unit if value else ""))
+    )
+
+
+def shortened(text: str, most: int) -> str:
+    """A user's name for something, on one line and cut to fit beside an axis."""
+    line = " ".join("".join(filter(str.isprintable, text)).split())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
 def legible(colour: str) -> str:
     """The same hue, darkened if it is too pale to read as text."""
     linear = np.array(to_rgb(colour)) ** 2.2

@@ -12,6 +12,9 @@ from riskbrief.report.sources.series import Series
 
 PANEL_START = date(2007, 12, 1)  # the panel study trains from 2008, and its inputs look back a few days
 PANEL_SOURCE = Source(kind="demo", name="skfolio", title="20 stocks of the S&P 500")
+BOOK_SOURCE = Source(kind="demo", name="skfolio", title="The S&P 500 and 20 of its stocks")
+DEMO_HOLDINGS = Source(kind="demo", name="demo_holdings.csv", title="A hedged book of US shares")
+BOOK_HOLDINGS = Path(__file__).parent / "book" / "demo_holdings.csv"
 
 
 def demo_closes() -> Series:
@@ -23,6 +26,12 @@ def demo_closes() -> Series:
 def demo_panel(start: date = PANEL_START) -> Panel:
     names, dates, columns = _bundled("sp500_dataset.csv.gz", start)
     return Panel(dates, dict(zip(names, columns, strict=True)))
+
+
+def demo_book_prices() -> dict[str, Prices]:
+    names, dates, columns = _bundled("sp500_dataset.csv.gz", date.min)
+    stocks = {name: Prices(dates, closes) for name, closes in zip(names, columns, strict=True)}
+    return stocks | {"SP500": demo_closes().prices}
 
 
 def _bundled(name: str, start: date) -> tuple[list[str], tuple[date, ...], list[tuple[float, ...]]]:

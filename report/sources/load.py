@@ -7,8 +7,13 @@ from pathlib import Path
 from riskbrief.analysis.inputs import Panel, Prices, Source
 from riskbrief.analysis.settings import Settings
 from riskbrief.report import clock
+from riskbrief.report.cache import Cache
 from riskbrief.report.errors import RunError
+from riskbrief.report.folders import cache_folder
 from riskbrief.report.sources import demo, history
+from riskbrief.report.sources.book.load import LoadedBook, load_book
+from riskbrief.report.sources.book.settings import BookSettings
+from riskbrief.report.sources.book.window import book_inputs_at
 from riskbrief.report.sources.corrections import settled, warn_of_unused
 from riskbrief.report.sources.files.read import read_implied, read_panel, read_prices, source_of
 from riskbrief.report.sources.fred import KNOWN, Fred
@@ -39,6 +44,30 @@ def load(
     _warn_if_short(loaded, as_of)
     warn_of_unused(settled(closes, settings.doubts), settings.doubts)
     return loaded
+
+
+def load_holdings(
+    data: DataSettings, settings: BookSettings, fred: Fred, history_folder: Path, as_of: date | None
+) -> LoadedBook:
+    """Read a book's holdings. What FRED sent for it is stored only if the book at `as_of` is accepted."""
+    fetches = _Fetches(fred, history_folder, clock.now())
+
+    def fetch(series: str) -> Series:
+        try:
+            return _series_of(fetches.fetch(series))
+        except RunError as error:
+            raise RunError(f"{error}. {fred.advice}") from None
+
+    loaded = load_book(data, settings, fetch, Cache(cache_folder()), as_of)
+    if fetches.unsaved:
+        book_inputs_at(loaded, as_of, Settings())
+        fetches.save()
+    return loaded
+
+
+def fetch_unsaved(fred: Fred, series: str) -> Series:
+    """What FRED serves now, without reading or writing the stored history."""
+    return _series_of(history.merged(History(series=series, closes=()), fred.fetch(series), clock.now()))
 
 
 class _Fetches:

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
@@ -10,6 +11,8 @@ from msgspec import Meta, Struct
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
 Location = Annotated[str, Meta(min_length=1, max_length=4096)]
+DEMO_BOOK = "DEMO-BOOK"
+
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal["point", "comma"]
 
@@ -67,6 +70,17 @@ class DataSettings(Section, frozen=True, kw_only=True):
         Name | None, Meta(description="Column of dates, for a file that has several", examples=["Trade date"])
     ] = None
     demo: Annotated[bool, Meta(description="Use the S&P 500 history that comes with the demo extra")] = False
+    holdings: Annotated[
+        Location | None, Meta(description="File of holdings, to report on a book", examples=["holdings.csv"])
+    ] = None
+    fx: Annotated[
+        Location | None, Meta(description="A book's exchange rates: a file, or fred", examples=["eurofxref-hist.csv"])
+    ] = None
+    currency: Annotated[
+        Annotated[str, Meta(pattern=r"^[A-Z]{3}\Z")] | None,
+        Meta(description="ISO code of the currency in which a book is reported", examples=["CHF"]),
+    ] = None
+    demo_book: Annotated[bool, Meta(description="Use a hedged book of the stocks of the demo extra")] = False
     start: Annotated[
         datetime.date | None,
         Meta(
@@ -123,6 +137,12 @@ class DataSettings(Section, frozen=True, kw_only=True):
             raise ValueError("--demo brings its own prices, so it cannot be used with --prices")
         if self.demo and self.series not in (None, "DEMO"):
             raise ValueError("--demo is always the series DEMO, so it cannot be used with --series")
+        if self.demo_book and (self.demo or self.prices or self.holdings or self.series not in (None, DEMO_BOOK)):
+            raise ValueError(f"--demo-book is always {DEMO_BOOK}, with holdings and prices of its own")
+        if self.holdings and (self.demo or self.panel or self.implied):
+            raise ValueError("--holdings cannot be used with --demo, --panel or --implied-vol")
+        if (self.fx or self.currency) and not self.is_book:
+            raise ValueError("--fx and --currency are for a book, so they need --holdings")
         if self.prices is None and (self.column or self.sheet):
             raise ValueError("--column and --sheet choose within a file, so they need --prices")
         if re.search(r"[\ud800-\udfff]", self.series or ""):  # how Python keeps an argument's stray bytes
@@ -133,12 +153,18 @@ class DataSettings(Section, frozen=True, kw_only=True):
             _check_known("--timezone", self.timezone, ZoneInfo, "Asia/Tokyo")
 
     @property
+    def is_book(self) -> bool:
+        return self.holdings is not None or self.demo_book
+
+    @property
     def from_fred(self) -> bool:
-        return self.prices is None and not self.demo
+        return self.prices is None and not self.demo and not self.is_book
 
     @property
     def name(self) -> str:
         """The name of the series, and of its editions. `report.naming` names a file that was given no name."""
+        if self.is_book:
+            return self.series or (PurePath(self.holdings).stem[:100] if self.holdings else DEMO_BOOK)
         name = self.series or ("DEMO" if self.demo else "SP500")
         return name.upper() if self.from_fred else name
 

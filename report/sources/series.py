@@ -40,3 +40,7 @@ class Loaded(Struct, frozen=True, kw_only=True):
     implied: Series | None = None
     panel: Panel | None = None
     panel_source: Source | None = None
+
+    @property
+    def dates(self) -> tuple[date, ...]:
+        return self.closes.prices.dates

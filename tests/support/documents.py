@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from riskbrief.analysis.analyse import analyse
+from riskbrief.analysis.analyse import analyse, context_of
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.results import Results
 from riskbrief.report.document.compose import compose, printed_chapters
@@ -19,7 +19,7 @@ from riskbrief.report.quarto.render import render_document
 
 def results_of(source, *chapters):
     """The results for some chapters, from Inputs or a Context, as they are read back from results.json."""
-    context = source if isinstance(source, Context) else Context(source)
+    context = source if isinstance(source, Context) else context_of(source)
     return msgspec.json.decode(msgspec.json.encode(analyse(context, chapters)), type=Results)
 
 

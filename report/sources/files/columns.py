@@ -29,6 +29,12 @@ def price_column(columns: list[Column], wanted: str | None, option: str) -> Colu
     return best[0]
 
 
+def holds_one_asset(columns: list[Column]) -> bool:
+    usable = [column for column in columns if _may_hold_prices(column)]
+    headings = {column.heading.lower() for column in usable}
+    return len(_without_other_fields(usable)) < 2 or {"open", "high"} <= headings or any(map(is_close_field, headings))
+
+
 def asset_columns(columns: list[Column]) -> dict[str, Column]:
     """A panel's columns by asset: all of them, or the closes where each asset has several."""
     usable = [column for column in columns if _may_hold_prices(column)]

@@ -12,12 +12,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from riskbrief.analysis.errors import InputError
-from riskbrief.analysis.inputs import Correction, Panel, Source
+from riskbrief.analysis.inputs import Correction, Panel, Prices, Source
 from riskbrief.report.sources.calendars import repeats_on_shut_days
 from riskbrief.report.sources.files import limits, numbers
 from riskbrief.report.sources.files.asset import AssetReader
 from riskbrief.report.sources.files.cells import Grid, check_size, shown
-from riskbrief.report.sources.files.columns import asset_columns, price_column, ticker_column
+from riskbrief.report.sources.files.columns import asset_columns, holds_one_asset, price_column, ticker_column
 from riskbrief.report.sources.files.dates import intraday_row, read_dates
 from riskbrief.report.sources.files.table import Column, Table, find_table
 from riskbrief.report.sources.files.text import text_grid
@@ -71,6 +71,27 @@ def read_panel(path: Path, options: DataSettings) -> Panel:
     return panel
 
 
+def read_assets(path: Path, options: DataSettings) -> dict[str, Prices]:
+    """Return each series of a wide or a long file by name, or the one in any other by heading. It may be a yield."""
+    with naming(path):
+        table = _table(path, options, options.sheet, "--sheet")
+        tickers = ticker_column(table.columns, options.asset_column)
+        if not tickers and holds_one_asset(table.columns):
+            column = price_column(table.columns, options.column, "--column")
+            series = _reader(table, column, options).prices(source_of(path), range(len(table.dates)), None)
+            series.check_faults(date.min, date.max)
+            _log_corrections(series.corrections, path)
+            return {column.heading: series.prices}
+        panel = _long_panel(path, table, tickers, options) if tickers else _wide_panel(path, table, options)
+    return {
+        name: Prices(
+            tuple(day for day, close in zip(panel.dates, closes, strict=True) if close is not None),
+            tuple(close for close in closes if close is not None),
+        )
+        for name, closes in panel.closes.items()
+    }
+
+
 def source_of(path: Path, column: str = "") -> Source:
     """Without the folder, which belongs to this machine. A file's name need not be valid text."""
     return Source(kind="file", name=os.fsencode(path.name).decode(errors="replace"), column=column)
@@ -88,13 +109,14 @@ def _table(path: Path, options: DataSettings, sheet: str | None, sheet_option: s
     return find_table(read_grid(path, options.encoding, sheet, sheet_option), options.date_column)
 
 
-def read_grid(path: Path, encoding: str | None, sheet: str | None, sheet_option: str) -> Grid:
+def read_grid(path: Path, encoding: str | None, sheet: str | None, sheet_option: str, *, dated: bool = True) -> Grid:
+    """The cells of a file. Unless its rows are `dated`, as holdings are not, dates play no part in finding them."""
     content = _content(path)
     if content.startswith(WORKBOOK_SIGNATURES):
         from riskbrief.report.sources.files.workbook import workbook_grid
 
-        return workbook_grid(content, sheet, sheet_option)
-    return text_grid(content, encoding)
+        return workbook_grid(content, sheet, sheet_option, dated=dated)
+    return text_grid(content, encoding, dated=dated)
 
 
 def _content(path: Path) -> bytes:

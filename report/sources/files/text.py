@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,7 +21,7 @@ SAMPLE_LINES = 40
 SAMPLE_CHARACTERS = 400
 
 
-def text_grid(content: bytes, encoding: str | None) -> Grid:
+def text_grid(content: bytes, encoding: str | None, *, dated: bool = True) -> Grid:
     text = _decoded(content, encoding)
     if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.IGNORECASE):
         raise InputError("it is a web page or XML, not a table of prices; download it again as CSV")
@@ -29,7 +30,7 @@ def text_grid(content: bytes, encoding: str | None) -> Grid:
     check_size(max(text.count("\n"), text.count("\r")), 0, 0)
     lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
     del text  # a third of the peak memory of a large file
-    return _delimited_grid(lines)
+    return _delimited_grid(lines, dated=dated)
 
 
 def _decoded(content: bytes, encoding: str | None) -> str:
@@ -40,9 +41,9 @@ def _decoded(content: bytes, encoding: str | None) -> str:
     return str(decoded).lstrip("\ufeff")
 
 
-def _delimited_grid(lines: list[str]) -> Grid:
+def _delimited_grid(lines: list[str], *, dated: bool) -> Grid:
     try:
-        return _split(lines, _separator_of(lines))
+        return _split(lines, _separator_of(lines) if dated else _most_even_separator(lines))
     except csv.Error as error:
         raise InputError(f"it cannot be split into cells, perhaps for an unclosed quote: {error}") from None
 
@@ -55,6 +56,16 @@ def _separator_of(lines: list[str]) -> str:
         dated = {mark: sum(is_day_number(line.split(mark)[0].strip('" ')) for line in sample) for mark in SEPARATORS}
     best = max(dated, key=dated.__getitem__)
     return best if 2 * dated[best] >= sum(_is_dated(line, SPACES) for line in sample) else SPACES
+
+
+def _most_even_separator(lines: list[str]) -> str:
+    """The separator that splits the most lines into one number of cells. A row of headings has no decimal comma."""
+
+    def even_rows(mark: str) -> int:
+        widths = Counter(len(row) for row in csv.reader(lines[: limits.HEAD_ROWS], delimiter=mark) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    return max(reversed(SEPARATORS), key=even_rows)
 
 
 def _is_dated(line: str, separator: str) -> bool:

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from collections.abc import Callable
 
 import msgspec
 
@@ -17,11 +18,11 @@ Rows = list[list[str]]
 SECONDS = 30
 
 
-def workbook_grid(content: bytes, sheet: str | None, option: str) -> Grid:
+def workbook_grid(content: bytes, sheet: str | None, option: str, *, dated: bool = True) -> Grid:
     if content.startswith(b"PK"):
         _check_archive(content)
     sheets = _sheets(content)
-    chosen = _choose(sheets, sheet, option)
+    chosen = _choose(sheets, sheet, option, is_date if dated else bool)
     rows = sheets.pop(chosen)
     check_size(len(rows), max(map(len, rows), default=0), 0)
     notes = tuple(row for other in sheets.values() for row in other[: limits.HEAD_ROWS])
@@ -53,12 +54,12 @@ def _sheets(content: bytes) -> dict[str, Rows]:
     return dict(msgspec.json.Decoder(tuple[str, Rows]).decode_lines(done.stdout))
 
 
-def _choose(sheets: dict[str, Rows], wanted: str | None, option: str) -> str:
+def _choose(sheets: dict[str, Rows], wanted: str | None, option: str, is_wanted: Callable[[str], bool]) -> str:
     if wanted in sheets:
         return wanted
-    counts = {name: sum(any(map(is_date, row)) for row in rows[: limits.HEAD_ROWS]) for name, rows in sheets.items()}
+    counts = {name: sum(any(map(is_wanted, row)) for row in rows[: limits.HEAD_ROWS]) for name, rows in sheets.items()}
     dated = [name for name, count in counts.items() if 10 * count >= max(counts.values())]
     if wanted is None and len(dated) == 1:
         return dated[0]
-    problem = f"it has no sheet {shown(wanted)}" if wanted else "the sheet with the prices cannot be told"
+    problem = f"it has no sheet {shown(wanted)}" if wanted else "the sheet to read cannot be told"
     raise InputError(f"{problem}; choose with {option} from {', '.join(map(shown, list(sheets)[:12]))}")

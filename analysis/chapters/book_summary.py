@@ -1,0 +1,153 @@
+"""A book's page one: its risk in money and as a share of net asset value, and what needs attention."""
+
+from typing import Any
+
+import numpy as np
+
+from riskbrief.analysis.book.context import BookContext, largest
+from riskbrief.analysis.chapters.summary import (
+    FEWEST_PAST_DAYS,
+    HIGH_RANK,
+    LITTLE_CHANGE,
+    SHARP_RISE,
+    Findings,
+    exceptions_to_next_zone,
+)
+from riskbrief.analysis.measures import MAIN_VAR, VARS
+from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.tables import chapter, table, table_of_rows
+
+MOST_SOURCES, MOST_MOVERS = 5, 2
+NO_NAV = "the net asset value is near zero or below"
+UNDEFINED = {
+    "rank": f"only one-day forecasts are ranked, and only against {FEWEST_PAST_DAYS} or more earlier days",
+    **dict.fromkeys(["of_nav", "gross_of_nav", "net_of_nav", "last_pnl_of_nav"], NO_NAV),
+    "holdings_date": "the holdings file gives no date",
+    "exceptions_to_next_zone": "there is no further zone",
+    "limit_used": "no limit is set",
+    "last_beyond": "the last day was within every VaR",
+    "issued_earlier_var_99": "no earlier revision stands as the issued forecast",
+}
+
+
+def compute(context: BookContext) -> Chapter:
+    positions, report, earlier = context.positions, context.inputs.settings.report, context.inputs.issued_earlier
+    var, backtest, numbers = context.risk[MAIN_VAR.name], context.chapter("exceptions"), headline_table(context)
+    moved: dict[str, Any] = context.chapter("changes").values
+    before = moved.get("previous_var_99", var)
+    change = var / before - 1 if before else float(var > 0)
+    limit_used, last = var / (report.limit or np.nan), last_day(context)
+    beyond = last["last_beyond"]
+    findings = Findings(
+        level="high" if (numbers.row(measure=MAIN_VAR.name)["rank"] or 0) >= HIGH_RANK else "not high",
+        traffic_light=backtest.findings["zone"],  # type: ignore[typeddict-item]
+        direction="little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
+        last_day="exception" if beyond == MAIN_VAR.name else "beyond a lower VaR" if beyond else "within VaR",
+        limit="none" if np.isnan(limit_used) else "breached" if limit_used > 1 else "within",
+    )
+    concerns = attention(context, findings, change)
+    findings["attention"] = "needed" if concerns else "not needed"
+    values = {
+        **context.forecasts.models["headline"].latest,
+        "base_rate": context.forecasts.base_rate[-1],
+        **context.risk,
+        **last,
+        "change": change,
+        "currency": context.book.currency or report.currency,
+        "nav": context.nav,
+        "nav_stated": context.book.nav is not None,
+        "gross": positions.gross,
+        "gross_of_nav": context.of_nav(positions.gross),
+        "net": positions.net,
+        "net_of_nav": context.of_nav(positions.net),
+        "holdings_date": context.book.holdings_date,
+        "holdings_are_later": (context.book.holdings_date or context.book.start) > context.inputs.target_date,
+        "limit_used": limit_used,
+        "issued_earlier_var_99": earlier and earlier.var_99,
+        "exceptions_to_next_zone": exceptions_to_next_zone(backtest),
+        "ranked_from": context.through_history.dates[0],
+    }
+    tables = {
+        "headline": numbers,
+        "sources": sources(context),
+        "last_movers": last_movers(context),
+        "attention": table({"concern": concerns}, key="concern", export=False),
+    }
+    return chapter(findings=findings, values=values, undefined=UNDEFINED, tables=tables)
+
+
+def headline_table(context: BookContext) -> Table:
+    """`rank` is the share of earlier days on which today's book would have had a lower number."""
+    past = context.through_history
+    ranked = past.numbers if len(past) >= FEWEST_PAST_DAYS and context.stream.scale.gross else {}
+    rows: list[dict[str, Any]] = [
+        {
+            "measure": name,
+            "value": money,
+            "of_nav": context.of_nav(money),
+            "rank": np.mean(ranked[name] < money) if name in ranked else np.nan,
+        }
+        for name, money in context.risk.items()
+    ]
+    return table_of_rows(rows, key="measure", undefined=UNDEFINED)
+
+
+def _is_last_day_held(context: BookContext) -> bool:
+    return context.last - 1 in context.as_held.positions
+
+
+def last_day(context: BookContext) -> dict[str, Any]:
+    day, is_held = context.record.last(1), _is_last_day_held(context)
+    is_issued = any(each.date == context.book.dates[-2] for each in context.inputs.issued)
+    beyond = next((each for each in VARS if day.hits(each)[0]), None)
+    held = context.as_held.positions[context.last - 1] if is_held else context.positions
+    estimated = context.history.is_estimated(context.last - 1, context.last)
+    return {
+        "last_pnl": day.realized[0],
+        "last_pnl_of_nav": context.of_nav(day.realized[0]),
+        "last_var_99": day[MAIN_VAR][0],
+        "last_beyond": beyond and beyond.name,
+        "judged_by": "through_history" if not is_held else "issued" if is_issued else "recomputed",
+        "last_estimated": np.abs(held.values[estimated]).sum() / (held.gross or 1),
+    }
+
+
+def last_movers(context: BookContext) -> Table:
+    """The positions that did most to make the last day a profit or a loss."""
+    pnl = context.pnl_by_position(context.last, as_held=_is_last_day_held(context))
+    columns = largest((pnl * np.sign(pnl.sum())).round(), MOST_MOVERS)
+    return table(
+        {"instrument": [context.names[at] for at in columns], "pnl": pnl[columns]}, key="instrument", export=False
+    )
+
+
+def sources(context: BookContext) -> Table:
+    """The largest sources of risk, then the best hedge if there is one."""
+    chapter = context.chapter("positions")
+    rows = chapter.tables["positions"].rows
+    chosen = [row for row in rows[:MOST_SOURCES] if row["component_var_99"] >= 0.5]
+    chosen += rows[-1:] if chapter.values["best_hedge"] else []
+    columns = {
+        name: [row[name] for row in chosen] for name in ("instrument", "value", "component_var_99", "share_of_risk")
+    }
+    of_nav = [context.of_nav(value) for value in columns["value"]]
+    return table(columns | {"of_nav": of_nav}, key="instrument", undefined=UNDEFINED, export=False)
+
+
+def attention(context: BookContext, findings: Findings, change: float) -> list[str]:
+    """Return what a reader should act on or look into, the gravest first."""
+    backtest, checks = context.chapter("exceptions").findings, context.chapter("data_checks").findings
+    concerns = {
+        "stale": context.inputs.stale_days > 0,
+        "limit": findings["limit"] == "breached",
+        "exception": findings["last_day"] == "exception",
+        "data": checks["doubt"] == "open",
+        "gaps": checks["gaps"] == "notable",
+        "zone": findings["traffic_light"] in ("amber", "red"),
+        "level": findings["level"] == "high",
+        "rise": findings["level"] != "high" and change >= SHARP_RISE,
+        "monitor": backtest["monitor"] == "alert",
+        "coverage": backtest.get("coverage", "not rejected") != "not rejected",
+        "shortfall": backtest.get("shortfall") == "understated",
+    }
+    return [name for name, applies in concerns.items() if applies]

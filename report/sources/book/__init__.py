@@ -1,0 +1,1 @@
+"""Holdings, prices and exchange rates, read and checked into a `Book`."""
