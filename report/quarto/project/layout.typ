@@ -129,12 +129,15 @@
   ..part.facts.map(((label, words)) => (text(accent, weight: "bold", label), words)).flatten(),
 )
 
+// A long sum of money is set smaller, so that it fits its card.
+#let card-size(part) = calc.min(23pt, 260pt / calc.max(1, ..part.cards.map(card => card.value.clusters().len())))
+
 #let cards(part) = grid(
   columns: (1fr,) * part.cards.len(), column-gutter: 8pt, fill: tint, inset: 9pt, stroke: (top: 1.5pt + accent),
   ..part.cards.map(card => stack(
     spacing: 7.5pt,
     text(9.5pt, weight: "bold", card.label),
-    pad(y: 2pt, text(23pt, accent, weight: "bold", card.value)),
+    pad(y: 2pt, text(card-size(part), accent, weight: "bold", card.value)),
     ..if part.cards.any(each => each.amount != "") { (text(11pt, accent, weight: "bold", card.amount + sym.space.nobreak),) },
     ..card.lines.map(line => text(9pt, line)),
   )),

@@ -175,7 +175,7 @@ def _dates(cells: list[Cells], places: list[str], options: DataSettings) -> list
     texts = [row.get("date", "") for row in cells]
     if not any(texts):
         return [None] * len(texts)
-    distinct = dict(zip(texts, places, strict=True))
+    distinct = dict(zip(texts[::-1], places[::-1], strict=True))  # each spelling, with its first row
     for text, place in distinct.items():
         if not is_date(text) and not is_day_number(text):
             raise InputError(f"{place}: {shown(text)} is not a date, and every holding needs one if any has")

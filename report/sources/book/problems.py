@@ -16,4 +16,5 @@ class Problems:
     def stop_if_any(self, name: str) -> None:
         if self.by_cause:
             lines = [f"{cause}: {', '.join(subjects)}" for cause, subjects in self.by_cause.items()]
-            raise InputError("\n  ".join([f"{name} cannot be used as it stands.", *lines]))
+            numbered = [f"({number}) {line}." for number, line in enumerate(lines, 1)]
+            raise InputError(" ".join([f"{name} cannot be used as it stands.", *numbered]))

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import pytest
@@ -78,7 +79,7 @@ def test_every_problem_is_named_at_once(load):
     )
     with pytest.raises(InputError) as raised:
         load(text, currency="USD")
-    lines = str(raised.value).splitlines()
+    lines = re.split(r"\. \(\d\) |\.$", str(raised.value))
     for cause, rows in {
         "No prices": "GONE (line 3), LOST (line 4)",
         "option": "S1 (line 5)",
