@@ -1,5 +1,6 @@
 """Read the rows of a holdings file, as a fund or a broker exports it or as somebody types it."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -37,7 +38,7 @@ AMOUNTS = ("quantity", "value", "notional", "weight")
 NUMBERS = (*AMOUNTS, "multiplier", "duration")
 LONGEST_NAME = 60
 _TOTAL = re.compile(r"((grand|account|portfolio|fund) |sub-? ?)?totals?:?", re.IGNORECASE)
-_TOTAL_OF = re.compile(r"(sub-? ?)?totals?\b.*|.* totals?:?", re.IGNORECASE)
+_MAYBE_TOTAL = re.compile(r"|(sub-? ?)?totals?\b.*|.* totals?:?", re.IGNORECASE)
 _AS_OF = re.compile(r"\bas (?:of|at)\b.*?(\d{1,4}[-/. ]\w{1,9}[-/. ]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4})", re.IGNORECASE)
 
 Cells = dict[str, str]  # the cells of a row that are not blank, by the names of HEADINGS
@@ -65,12 +66,13 @@ def read_holdings(path: Path, options: DataSettings, settings: BookSettings) -> 
         places, cells = [f"{grid.row_word} {grid.lines[index]}" for index, _ in found], [row for _, row in found]
         in_percent = "weight" in header and "%" in grid.rows[first][header["weight"]]
         numbers = _numbers(cells, places, grid.separator, options)
+        kept = _without_totals(cells, numbers)
+        places, cells, numbers = [places[at] for at in kept], [cells[at] for at in kept], [numbers[at] for at in kept]
         dates = (
             _dates(cells, places, options) if "date" in header else [_stated_date(grid, first, options)] * len(cells)
         )
         _weights_as_fractions(numbers, cells, dates, in_percent=in_percent)
-    names = [row.get("instrument") or row.get("name", "") for row in cells]
-    return list(map(Row, places, names, cells, numbers, dates))
+    return list(map(Row, places, map(_name, cells), cells, numbers, dates))
 
 
 def _header(row: list[str], wanted: Mapping[str, tuple[str, ...]]) -> dict[str, int] | None:
@@ -106,13 +108,14 @@ def _holdings(grid: Grid, first: int, wanted: Mapping[str, tuple[str, ...]]) -> 
     header: dict[str, int] = {}
     width, without_amount = 0, list[tuple[int, Cells]]()
     for index, row in enumerate(grid.rows[first:], first):
-        if not any(row) or row[0].startswith("#"):
+        if not any(row) or row[0].startswith("# "):
             continue
         cells = {name: row[at] for name, at in header.items() if at < len(row) and not _is_empty(name, row[at])}
         has_amount = any(is_number(cells[name].rstrip("% ")) for name in AMOUNTS if name in cells)
         if not has_amount and (again := _header(row, wanted)):
-            header, width, without_amount = again, len(row), []  # the rows just above were an account's title
-        elif _is_total(cells, row):
+            yield from (each for each in without_amount[:-1] if not _is_remark(grid, each[0]))  # the last is a title
+            header, width, without_amount = again, len(row), []
+        elif _TOTAL.fullmatch(_name(cells) or next(filter(None, row))):
             continue
         elif not has_amount:
             without_amount.append((index, cells))
@@ -124,20 +127,34 @@ def _holdings(grid: Grid, first: int, wanted: Mapping[str, tuple[str, ...]]) -> 
         else:
             yield from [*without_amount, (index, cells)]
             without_amount = []
-    yield from ((index, cells) for index, cells in without_amount if not _is_footer(grid, index))
+    yield from ((index, cells) for index, cells in without_amount if not _is_remark(grid, index))
 
 
 def _is_empty(name: str, cell: str) -> bool:
     return is_blank(cell) and not (name == "instrument" and cell.isalpha() and cell.isupper())  # NA is a ticker
 
 
-def _is_total(cells: Cells, row: list[str]) -> bool:
-    label = cells.get("instrument") or cells.get("name") or next(filter(None, row))
-    return bool((_TOTAL if "quantity" in cells else _TOTAL_OF).fullmatch(label))
+def _name(cells: Cells) -> str:
+    return cells.get("instrument") or cells.get("name", "")
 
 
-def _is_footer(grid: Grid, index: int) -> bool:
-    """Words below the last holding are a footer if they are longer than a name, or stand apart from the table."""
+def _without_totals(cells: list[Cells], numbers: list[dict[str, float]]) -> list[int]:
+    """Return the rows that are holdings. "Total Bond Market" is one, unless it is the sum of the rows above it."""
+    kept: list[int] = []
+    since_total = 0
+    for row, amounts in enumerate(numbers):
+        column = next((name for name in ("value", "weight") if name in amounts), None)
+        if column and kept and _MAYBE_TOTAL.fullmatch(_name(cells[row])):
+            sums = (sum(numbers[each].get(column, 0) for each in kept[start:]) for start in (since_total, 0))
+            if any(math.isclose(total, amounts[column], rel_tol=0.002) for total in sums):
+                since_total = len(kept)
+                continue
+        kept.append(row)
+    return kept
+
+
+def _is_remark(grid: Grid, index: int) -> bool:
+    """Words below the holdings are a remark if they are longer than a name, or stand apart from the table."""
     text = next(filter(None, grid.rows[index]))
     apart = not any(grid.rows[index - 1]) or sum(map(bool, grid.rows[index - 1])) == 1
     return len(text) > LONGEST_NAME or (" " in text and (apart or ":" in text or len(text.split()) > 3))

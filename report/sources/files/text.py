@@ -35,7 +35,10 @@ def text_grid(content: bytes, encoding: str | None, *, dated: bool = True) -> Gr
 
 def _decoded(content: bytes, encoding: str | None) -> str:
     tried = ["utf_8", "utf_16", "utf_32", encoding or "cp1252"]
-    decoded = from_bytes(content, cp_isolation=tried, threshold=float("inf"), preemptive_behaviour=False).best()
+    found = from_bytes(content, cp_isolation=tried, threshold=float("inf"), preemptive_behaviour=False)
+    # A few lines are too short to rank encodings by, and text that is valid as UTF-8 is hardly ever anything else.
+    as_utf_8 = (each for each in found if "utf_8" in each.could_be_from_charset and "\0" not in str(each))
+    decoded = next(as_utf_8, found.best())
     if decoded is None or "\0" in str(decoded):
         raise InputError(f"it is not a workbook, nor text in UTF-8 or {tried[-1]}; name its encoding with --encoding")
     return str(decoded).lstrip("\ufeff")
