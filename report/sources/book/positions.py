@@ -23,7 +23,7 @@ _KINDS = {
     "future": r"\bfutures?\b",
     "cash": r"\b(cash|money market)\b",
     "yield": r"^yield$",
-    "security": r"\b(securit(y|ies)|equit(y|ies)|stocks?|shares?|etfs?|funds?|bonds?|fixed income|index|reits?|adrs?|common|preferred)\b",
+    "security": r"\b(securit|equit|stock|share|etf|fund|bond|fixed income|index|reit|adr|common|preferred)",
 }
 # Brokers file options under other kinds, so they are also known by their symbols.
 _OPTION_SYMBOL = re.compile(r".* \d\d/\d\d/\d{2,4} [\d.]+ [CP]|-?[A-Z]{1,6} *\d{6}[CP]\d[\d.]*")
