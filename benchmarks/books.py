@@ -70,7 +70,8 @@ def late_listing_table() -> str:
         inputs = inputs_of(dict.fromkeys(stocks, 0.05), DataSettings(demo_book=True), date(year, 12, 31))
         assert inputs.book
         for name in stocks:
-            cut = pack(Closes(*(each[-KEPT_CLOSES:] for each in unpack(inputs.book.closes[name]))))
+            dates, closes = unpack(inputs.book.closes[name])
+            cut = pack(Closes(dates[-KEPT_CLOSES:], closes[-KEPT_CLOSES:]))
             young = replace(inputs, book=replace(inputs.book, closes=inputs.book.closes | {name: cut}))
             whole, short = (x.risk_of(x.positions)[MAIN_VAR.name] for x in map(BookContext, (inputs, young)))
             moves.append(abs(short / whole - 1))
