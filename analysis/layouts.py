@@ -10,15 +10,30 @@ from typing import NamedTuple
 
 class Layout(NamedTuple):
     page_one: tuple[str, ...]
-    body: tuple[str, ...]
+    # The three marked parts of the full report.
+    today: tuple[str, ...]
+    validation: tuple[str, ...]
+    research: tuple[str, ...]
     appendices: tuple[str, ...]
     optional: tuple[str, ...] = ()  # page one does without these, so their failure does not stop the report
     on_request: tuple[str, ...] = ()  # computed only if the settings list them
+    brief: tuple[str, ...] = ()  # the templates of the pages that follow page one in the brief
     files: Mapping[str, str] = {}  # for a chapter whose three files have another name than its own
 
     @property
+    def body(self) -> tuple[str, ...]:
+        return self.today + self.validation + self.research
+
+    @property
     def chapters(self) -> tuple[str, ...]:
-        return self.page_one + self.body + self.appendices
+        """Those that are computed by default."""
+        return tuple(name for name in self.page_one + self.body + self.appendices if name not in self.on_request)
+
+    def part_of(self, chapter: str) -> str:
+        """Which of "today", "validation", "research" and "appendices" holds a chapter after page one."""
+        return next(
+            part for part in ("today", "validation", "research", "appendices") if chapter in getattr(self, part)
+        )
 
     def files_of(self, chapter: str) -> str:
         return self.files.get(chapter, chapter)
@@ -27,13 +42,19 @@ class Layout(NamedTuple):
 LAYOUTS = {
     "series": Layout(
         page_one=("summary", "since", "recent_days"),
-        body=("returns", "exceptions", "issued", "league", "calibration", "worst_days", "study", "network"),
+        today=("worst_days", "returns"),
+        validation=("exceptions", "issued", "league", "calibration"),
+        research=("study", "network"),
+        brief=("brief",),
         appendices=("parameters", "data_checks", "method"),
         optional=("study", "network", "calibration"),
     ),
     "book": Layout(
         page_one=("summary", "since", "recent_days"),
-        body=("positions", "changes", "correlations", "exceptions", "league"),
+        today=("positions", "changes", "correlations"),
+        validation=("exceptions", "league", "calibration"),
+        research=("study", "network"),
+        brief=("book_brief", "brief"),
         appendices=("data_checks", "method"),
         optional=("correlations", "league", "calibration", "study", "network"),
         on_request=("calibration", "study", "network"),

@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 EXAMPLE = re.compile(r"(?<=\n\n)`([\w/]+\.[\w.]+)`(?:(?!```).)*```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LISTS = {
-    "analysis/layouts.py": ("        body=", "best_days"),
+    "analysis/layouts.py": ("        today=", "best_days"),
     "analysis/models/__init__.py": ("MODELS = ", "rolling_normal"),
 }
 BUILD = """

@@ -44,6 +44,10 @@ class BuildOptions:
     backfill_from: datetime.date | None = None  # only backfill, from this close to `as_of`
     scheduler: str | None = None  # the address of a Dask cluster
 
+    def formats_for(self, config: Config) -> frozenset[str]:
+        """The brief goes with the PDF wherever the settings ask for one."""
+        return self.formats | {"brief"} if config.mail.wants_brief and "pdf" in self.formats else self.formats
+
     def may_go_stale(self, config: Config) -> bool:
         """An old file is no fault when somebody builds it by hand. It is in the daily job, which catches up."""
         return self.catch_up or config.data.from_fred
@@ -65,8 +69,8 @@ def build_series(config: Config, options: BuildOptions, fred: Fred, executor: Ex
 
             request = plan.completed_request()
             analysis = executor.run(steps.analyse, request.inputs, cores)
-            pages = executor.run(steps.render, request, analysis, options.formats, config.report.quarto, cores)
-            published = plan.publish(request, steps.edition_files(request, options.formats, analysis, pages))
+            pages = executor.run(steps.render, request, analysis, plan.formats, config.report.quarto, cores)
+            published = plan.publish(request, steps.edition_files(request, plan.formats, analysis, pages))
         yield Built(edition, new=published is not None)
     if store.names() and not store.latest_is_right():  # a run was killed just after publishing
         with store.lock():
@@ -91,7 +95,7 @@ def _plans(loaded: Loaded | LoadedBook, store: EditionStore, config: Config, opt
         stale_days = inputs.stale_days if options.may_go_stale(config) else 0
         inputs = replace(inputs, code=code_digest(), stale_days=stale_days)
         request = BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
-        return Plan(store, request, options.formats, backfill, day, book)
+        return Plan(store, request, options.formats_for(config), backfill, day, book)
 
     days = _days_to_backfill(loaded.dates, store, options)
     for day in track(days, len(days), f"Backfilling {config.data.name}"):

@@ -75,7 +75,7 @@ def write_overview(
         for path in (stamp, *paths.values()):  # if what follows fails, yesterday's must not pass for today's
             path.unlink(missing_ok=True)
         ranks = overview(rows, problems)
-        files = _rendered(ranks, editions, config, wanted) if wanted - {"json"} else {}
+        files = _rendered(ranks, editions, config, wanted) if wanted & {"pdf", "html"} else {}
         for name, content in (files | {"json": msgspec.json.encode(ranks)}).items():
             replace_file(paths[name], content)
         replace_file(stamp, fingerprint)

@@ -13,7 +13,7 @@ from riskbrief.report.building.executors import Executor, local_executor, usable
 from riskbrief.report.building.overview import write_overview
 from riskbrief.report.cache import Cache
 from riskbrief.report.config import Config, ConfigFile
-from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.edition import FORMAT_FILES, Edition
 from riskbrief.report.editions.index import is_indexed, write_index
 from riskbrief.report.editions.status import doubts_of, headline_line, staleness
 from riskbrief.report.editions.store import store_of
@@ -82,7 +82,7 @@ def _report(built: list[Built], config: Config, options: BuildOptions) -> Outcom
     edition, new = built[-1]
     if not new:
         log.info("%s: nothing has changed since the edition %s", name, edition.name)
-    shown = [file for file in ("report.pdf", "report.html", "results.json") if file in edition.manifest.files]
+    shown = [file for file in FORMAT_FILES.values() if file in edition.manifest.files]
     _show(headline_line(edition.manifest), [edition.folder / file for file in shown])
     for doubt in list(doubts_of(edition).values())[-1:]:
         log.warning("%s: %s", name, doubt)

@@ -8,13 +8,14 @@ import msgspec
 from riskbrief.analysis.analyse import analyse as compute_results
 from riskbrief.analysis.analyse import context_of
 from riskbrief.analysis.inputs import Inputs
+from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.measures import HEADLINE_NUMBERS, MAIN_ES, MAIN_VAR
 from riskbrief.analysis.results import Results, all_findings
 from riskbrief.report.building.executors import local_executor
 from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.building.spreadsheet import table_files
 from riskbrief.report.cache import Cache
-from riskbrief.report.editions.edition import PAGE_ONE, RESULTS, page_one_chart
+from riskbrief.report.editions.edition import FORMAT_FILES, PAGE_ONE, RESULTS, page_one_chart
 from riskbrief.report.editions.manifest import FORMAT, MANIFEST, Manifest, sha256
 from riskbrief.report.editions.request import BuildRequest, Files
 from riskbrief.report.folders import cache_folder
@@ -42,7 +43,7 @@ def render(
     request: BuildRequest, analysis: Output, formats: Collection[str], named_quarto: str | None, cores: int = 1
 ) -> Output:
     """Make the documents that `formats` asks for, their charts, and a copy of page one as parts."""
-    if not {"pdf", "html"} & set(formats):
+    if not (printed := {"pdf", "html", "brief"} & set(formats)):
         return Output({}, {})
     # A build of the numbers alone loads neither Jinja nor matplotlib.
     from riskbrief.report.document.compose import compose, printed_chapters
@@ -53,15 +54,21 @@ def render(
 
     quarto, encoded = find_quarto(named_quarto), analysis.files[RESULTS]
     results = msgspec.json.decode(encoded, type=Results)
-    document = compose(results, request.overrides, request.logo)
+    only_brief = printed == {"brief"}
+    document = compose(results, request.overrides, request.logo, brief=only_brief)
+    chapters = LAYOUTS[results.kind].page_one if only_brief else printed_chapters(results)
     # Page one's copy is read mostly on phones, so it gets the narrow form of a chart that has one.
     as_png = {part.narrow or part.name: part.name for part in document.page_one if isinstance(part, Chart)}
     with local_executor(min(cores, MOST_WORKERS)) as executor:
-        drawn = list(executor.map(draw_encoded, [(encoded, name, set(as_png)) for name in printed_chapters(results)]))
+        drawn = list(executor.map(draw_encoded, [(encoded, name, set(as_png)) for name in chapters]))
     charts = {name: svg for svgs, _ in drawn for name, svg in svgs.items()}
     documents = render_document(document, charts, formats, quarto, cores)
 
-    files = {f"report.{suffix}": content for suffix, content in documents.items()}
+    if "brief" in printed:
+        brief = compose(results, request.overrides, request.logo, brief=True)
+        documents["brief"] = render_document(brief, charts, ["pdf"], quarto)["pdf"]
+
+    files = {FORMAT_FILES[name]: content for name, content in documents.items()}
     files |= {f"figures/{name}.svg": svg.encode() for name, svg in charts.items()}
     files |= {page_one_chart(as_png[name]): png for _, pngs in drawn for name, png in pngs.items()}
     return Output(files | {PAGE_ONE: msgspec.json.encode(document.page_one)}, rendering_tools(quarto.version))

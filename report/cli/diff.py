@@ -78,7 +78,10 @@ def diff(
     Example: riskbrief diff 2026-11-12 2026-11-13 --formats pdf
     """
     try:
-        file, wanted = read_config(config), frozenset() if formats is None else parse_formats(formats)
+        file, wanted = (
+            read_config(config),
+            frozenset() if formats is None else parse_formats(formats, ("pdf", "html", "json")),
+        )
         differ = _compare(_editions(out, file, series, old, new), wanted, out, file)
     except Exception as error:
         if not exit_code:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import datetime
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +9,11 @@ from typer import BadParameter, Option
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.config import ConfigFile
-from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.edition import FORMAT_FILES, Edition
 from riskbrief.report.editions.store import EditionStore, is_edition_name, store_of, stores_in
 from riskbrief.report.naming import named_series
 from riskbrief.report.sources.request import DEMO_BOOK
 
-FORMATS = ("pdf", "html", "json")
 DEFAULT_OUT = Path("editions")
 
 
@@ -24,10 +24,10 @@ def iso_date(text: str) -> datetime.date:
         raise BadParameter(f"{text} is not a date of the form 2026-11-13") from None
 
 
-def parse_formats(text: str) -> frozenset[str]:
+def parse_formats(text: str, known: Collection[str] = FORMAT_FILES.keys()) -> frozenset[str]:
     formats = frozenset(name.strip().lower() for name in text.split(","))
-    if not formats <= set(FORMATS):
-        raise InputError(f"--formats takes {', '.join(FORMATS)}, separated by commas, not {text!r}")
+    if not formats <= set(known):
+        raise InputError(f"--formats takes {', '.join(known)}, separated by commas, not {text!r}")
     return formats
 
 
@@ -40,7 +40,7 @@ AsOf = Annotated[
     datetime.date | None,
     Option(parser=iso_date, metavar="DATE", help="Use no later close, and take this day for today."),
 ]
-Formats = Annotated[str, Option(metavar="LIST", help="Any of pdf, html and json, separated by commas.")]
+Formats = Annotated[str, Option(metavar="LIST", help=f"Any of {', '.join(FORMAT_FILES)}, separated by commas.")]
 
 
 def chosen_store(out: Path, file: ConfigFile, series: str | None) -> EditionStore:

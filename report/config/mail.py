@@ -1,7 +1,7 @@
 """The `[mail]` table of the settings file."""
 
 import re
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self, get_args
 
 from msgspec import Meta, field, structs
 
@@ -48,6 +48,24 @@ def mailboxes(texts: tuple[str, ...]) -> list[Mailbox]:
     return list(found.values())
 
 
+Every = Literal["day", "week", "month"]
+ReportLength = Literal["full", "brief"]
+
+
+class MailingList(Section, frozen=True, kw_only=True):
+    to: Addresses
+    every: Every = "day"
+    report: ReportLength = "full"
+
+
+class Subscription(NamedTuple):
+    """What one person gets, from all the lists that they are on."""
+
+    every: Every | None  # None for somebody who hears only of alerts
+    report: ReportLength
+    alerts: bool  # whether they hear of an alert on its day
+
+
 class MailSettings(Section, frozen=True, kw_only=True):
     sender: Annotated[
         Address | None, Meta(description="The sender's address", examples=["Risk desk <risk@example.com>"])
@@ -58,6 +76,14 @@ class MailSettings(Section, frozen=True, kw_only=True):
         Meta(
             description="Who hears only of an exception, a zone change or a limit breach",
             examples=[["board@example.com"]],
+        ),
+    ] = ()
+    lists: Annotated[
+        tuple[MailingList, ...],
+        Meta(
+            max_length=50,
+            description="Further lists: each gets the full report or the brief, every day, week or month",
+            examples=[[{"to": ["board@example.com"], "every": "month", "report": "brief"}]],
         ),
     ] = ()
     operator: Annotated[
@@ -101,7 +127,7 @@ class MailSettings(Section, frozen=True, kw_only=True):
     ] = None
 
     def __post_init__(self) -> None:
-        everyone = mailboxes(self.to + self.alerts_only + self.operator)
+        everyone = [*self.recipients, *mailboxes(self.operator)]
         if self.sender is not None:
             mailbox(self.sender)
         elif everyone:
@@ -120,15 +146,27 @@ class MailSettings(Section, frozen=True, kw_only=True):
         return mailbox(self.sender or "")
 
     @property
-    def recipients(self) -> dict[Mailbox, bool]:
-        """Each with whether they hear only of alerts. Somebody on both lists gets every close."""
-        daily = {each.key for each in mailboxes(self.to)}
-        return {each: each.key not in daily for each in mailboxes(self.to + self.alerts_only)}
+    def recipients(self) -> dict[Mailbox, Subscription]:
+        """Somebody on several lists gets what the most frequent of them gets, and any alerts in between."""
+        lists = sorted([MailingList(to=self.to), *self.lists], key=lambda each: get_args(Every).index(each.every))
+        alerted = {each.key for each in mailboxes(self.alerts_only)}
+        found: dict[str, tuple[Mailbox, Subscription]] = {}
+        for each in lists:
+            for person in mailboxes(each.to):
+                subscription = Subscription(each.every, each.report, each.every == "day" or person.key in alerted)
+                found.setdefault(person.key, (person, subscription))
+        for person in mailboxes(self.alerts_only):
+            found.setdefault(person.key, (person, Subscription(None, "full", alerts=True)))
+        return dict(found.values())
+
+    @property
+    def wants_brief(self) -> bool:
+        return any(each.report == "brief" for each in self.lists)
 
     @property
     def delivers(self) -> bool:
-        return bool(self.to or self.alerts_only or self.drop)
+        return bool(self.recipients or self.drop)
 
     def server_only(self) -> Self:
         """The same sender and server, without the destinations."""
-        return structs.replace(self, to=(), alerts_only=(), operator=(), drop=None)
+        return structs.replace(self, to=(), alerts_only=(), lists=(), operator=(), drop=None)

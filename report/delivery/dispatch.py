@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from riskbrief.report import clock
-from riskbrief.report.config.mail import Mailbox, MailSettings
+from riskbrief.report.config.mail import Mailbox, MailSettings, Subscription
 from riskbrief.report.delivery.drop import copies_wanted, dated_name, drop_copy, read_document
-from riskbrief.report.delivery.due import DueMail, due_mail, has_had_a_later_revision
-from riskbrief.report.delivery.news import baseline_after, figures_of, first_baseline
+from riskbrief.report.delivery.due import DueMail, baseline_once_settled, due_mail, has_had_a_later_revision
+from riskbrief.report.delivery.news import figures_of, first_baseline
 from riskbrief.report.delivery.record import (
     MOST_COPIES,
     MOST_REFUSALS,
@@ -44,15 +44,15 @@ def outstanding(edition: Edition, mail: MailSettings, out: Path) -> list[str]:
     return [*(person.address for person in _unsettled(edition, mail, record)), *_undropped(edition, mail, record)]
 
 
-def _unsettled(edition: Edition, mail: MailSettings, record: Record) -> dict[Mailbox, bool]:
-    """Each recipient who may be due something, with whether they hear only of alerts."""
+def _unsettled(edition: Edition, mail: MailSettings, record: Record) -> dict[Mailbox, Subscription]:
+    """Each recipient who may be due something."""
 
-    def is_due(recipient: Recipient, alerts_only: bool) -> bool:
-        settled = recipient.is_settled(edition.manifest.files[RESULTS], alerts_only=alerts_only)
+    def is_due(recipient: Recipient, wanted: Subscription) -> bool:
+        settled = recipient.is_settled(edition.manifest.files[RESULTS], daily=wanted.every == "day")
         return not settled and not has_had_a_later_revision(recipient, edition)
 
     everyone = mail.recipients.items()
-    return {who: alerts for who, alerts in everyone if is_due(record.recipients.get(who.key, Recipient()), alerts)}
+    return {who: wanted for who, wanted in everyone if is_due(record.recipients.get(who.key, Recipient()), wanted)}
 
 
 def _undropped(edition: Edition, mail: MailSettings, record: Record) -> dict[str, str]:
@@ -79,7 +79,7 @@ class Dispatch:
             self._drop()
             unsettled = _unsettled(self.edition, self.mail, self._record)
             self._enrol([person.key for person in unsettled])
-            due_mails = {person: self._due(person, alerts_only) for person, alerts_only in unsettled.items()}
+            due_mails = {person: self._due(person, wanted) for person, wanted in unsettled.items()}
             self._save()
             for person, due in due_mails.items():
                 if due:
@@ -88,6 +88,10 @@ class Dispatch:
     @cached_property
     def _records(self) -> Records:
         return records_of(self.out, self.edition.manifest.series)
+
+    @cached_property
+    def _subscriptions(self) -> dict[Mailbox, Subscription]:
+        return self.mail.recipients
 
     @cached_property
     def _store(self) -> EditionStore:
@@ -124,12 +128,12 @@ class Dispatch:
         first = first_baseline(self._store, date) if set(new) - known.keys() else None
         self._record.recipients |= {key: Recipient(before=known.get(key, first)) for key in new}
 
-    def _due(self, person: Mailbox, alerts_only: bool) -> DueMail | None:
+    def _due(self, person: Mailbox, wanted: Subscription) -> DueMail | None:
         """What is to be mailed now. Somebody who is due nothing is settled."""
         recipient = self._record.recipients[person.key]
-        due = due_mail(recipient, self.edition, self._store, alerts_only=alerts_only)
+        due = due_mail(recipient, wanted, self.edition, self._store)
         if due is None:
-            self._settle(recipient)
+            self._settle(person)
             return None
         recipient.settled = None
         given_up = recipient.refusals >= MOST_REFUSALS or (due.repeats and due.repeats.copies >= MOST_COPIES)
@@ -139,9 +143,10 @@ class Dispatch:
             return None
         return due
 
-    def _settle(self, recipient: Recipient) -> None:
+    def _settle(self, person: Mailbox) -> None:
+        recipient = self._record.recipients[person.key]
         recipient.settled = self.edition.manifest.files[RESULTS]
-        recipient.after = baseline_after(self.edition.results, recipient.before)
+        recipient.after = baseline_once_settled(recipient, self._subscriptions[person], self.edition.results)
         recipient.refusals, recipient.failure = 0, None
 
     def _deliver(self, person: Mailbox, due: DueMail) -> None:
@@ -181,7 +186,7 @@ class Dispatch:
             recipient.failure = self.problems[person.key] = str(error)
         else:
             mailing.confirmed = True
-            self._settle(recipient)
+            self._settle(person)
         self._save()
         return mailing.confirmed
 

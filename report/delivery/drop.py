@@ -4,7 +4,7 @@ from pathlib import Path
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.delivery.record import recorded_name
-from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.edition import BRIEF, Edition
 from riskbrief.report.editions.store import folder_name
 from riskbrief.report.errors import RunError
 from riskbrief.report.files import replace_file
@@ -13,8 +13,9 @@ DOCUMENTS = ("report.pdf", "report.html")  # never the tables, which hold the pr
 
 
 def dated_name(edition: Edition, document: str) -> str:
-    """SP500_2026-11-13.pdf, and SP500_2026-11-13.r2.pdf for a revision."""
-    return f"{folder_name(edition.manifest.series)}_{recorded_name(edition)}{Path(document).suffix}"
+    """SP500_2026-11-13.pdf, SP500_2026-11-13.r2.pdf for a revision, and SP500_2026-11-13_brief.pdf."""
+    ending = f"_{BRIEF}" if document == BRIEF else Path(document).suffix
+    return f"{folder_name(edition.manifest.series)}_{recorded_name(edition)}{ending}"
 
 
 def copies_wanted(edition: Edition, drop: str | None) -> dict[str, str]:

@@ -14,7 +14,7 @@ from riskbrief.report.document.compose import masthead_of
 from riskbrief.report.document.jinja import environment
 from riskbrief.report.document.model import Facts, Notice
 from riskbrief.report.document.parts import as_text
-from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.edition import BRIEF, Edition
 
 
 class Composer:
@@ -22,7 +22,6 @@ class Composer:
 
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
-        self.pdf = read_document(edition, "report.pdf")
         self.page = page_one(edition)
         plain = environment("text")
         self.words: Any = plain.get_template("mail_words.j2").module
@@ -32,10 +31,14 @@ class Composer:
     def message(self, sender: Mailbox, to: Mailbox, due: DueMail, identifier: str) -> bytes:
         results, masthead = self.edition.results, masthead_of(self.edition.results)
         late = not masthead.stamp and clock.today() > results.target_date
-        preface = [*filter(None, map(as_text, self.words.preface(results, due, late).split("\n\n")))]
+        preface = [
+            *filter(None, map(as_text, self.words.preface(results, figures_of(results), due, late).split("\n\n")))
+        ]
         subject = self.words.subject(results, figures_of(results), due, masthead.stamp)
         cids = {name: f"{index}.{identifier.strip('<>')}" for index, name in enumerate(self.page.pictures)}
-        attachment = dated_name(self.edition, "report.pdf")
+        # An edition that was built before its list asked for the brief is sent in full.
+        document = BRIEF if due.report == "brief" and BRIEF in self.edition.manifest.files else "report.pdf"
+        attachment = dated_name(self.edition, document)
         # Release 0.1 stored no page one, so its editions are mailed with their main figures.
         parts = self.page.parts or [
             Facts([(self.words.label(name), text) for name, text in figures_of(results).items()])
@@ -43,7 +46,7 @@ class Composer:
         content = {
             "masthead": masthead,
             "parts": [Notice(preface), *parts] if preface else parts,
-            "closing": as_text(self.words.closing(attachment)),
+            "closing": as_text(self.words.closing(attachment, document == BRIEF)),
             "cids": cids,
         }
 
@@ -58,5 +61,5 @@ class Composer:
             body.set_param("type", "text/html")
             *_, added = body.iter_parts()
             added.set_raw("Content-ID", f"<{cids[name]}>")  # folding would encode a long one, and break the link
-        message.add_attachment(self.pdf, "application", "pdf", filename=attachment)
+        message.add_attachment(read_document(self.edition, document), "application", "pdf", filename=attachment)
         return message.as_bytes()

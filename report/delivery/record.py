@@ -28,6 +28,14 @@ class Mailing(Struct, kw_only=True):
     confirmed: bool = False
 
 
+class LastReport(Struct, frozen=True):
+    """The last report that a recipient got. For somebody who has had none, it marks when they joined."""
+
+    date: datetime.date
+    target_date: datetime.date
+    figures: Figures = {}
+
+
 class Baseline(Struct, frozen=True):
     """The last close about which a recipient has had all that was due, and what they then knew."""
 
@@ -36,6 +44,7 @@ class Baseline(Struct, frozen=True):
     breached: bool = False
     joined: datetime.date | None = None  # they hear of exceptions after this day; by default, after `date`
     exceptions: tuple[datetime.date, ...] = ()  # those that they have been told of
+    report: LastReport | None = None
 
 
 class Recipient(Struct, kw_only=True):
@@ -47,8 +56,8 @@ class Recipient(Struct, kw_only=True):
     refusals: int = 0
     failure: str | None = None
 
-    def is_settled(self, results_hash: str, *, alerts_only: bool) -> bool:
-        return self.settled == results_hash and (alerts_only or bool(self.mailings))
+    def is_settled(self, results_hash: str, *, daily: bool) -> bool:
+        return self.settled == results_hash and (not daily or bool(self.mailings))
 
 
 class Record(Versioned, kw_only=True):

@@ -4,7 +4,8 @@ import string
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from jinja2 import TemplateError
+from jinja2 import Environment, TemplateError
+from msgspec.structs import replace
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.layouts import LAYOUTS, Layout
@@ -47,27 +48,42 @@ def masthead_of(results: Results) -> Masthead:
     )
 
 
-def compose(
-    results: Results, overrides: Mapping[str, str] | None = None, logo: tuple[str, bytes] | None = None
-) -> Document:
-    parts, names, layout = Parts(), printed_chapters(results), LAYOUTS[results.kind]
+def _environment(parts: Parts, results: Results, overrides: Mapping[str, str] | None) -> Environment:
     jinja = environment("markdown", overrides)
-    jinja.globals |= parts.functions() | {"chapter_numbers": _chapter_numbers(names, layout)}
-    filled = {}
-    for name in names:
-        try:
-            filled[name] = jinja.get_template(f"{layout.files_of(name)}.md.j2").render(
-                _chapter_variables(results, name)
-            )
-        except TemplateError as error:
-            if not overrides:
-                raise
-            raise InputError(f"the template of the chapter {name} failed: {error}") from error
-    page_one = [text for name, text in filled.items() if name in layout.page_one]
-    chapters = [text for name, text in filled.items() if name not in layout.page_one]
+    numbers = _chapter_numbers(printed_chapters(results), LAYOUTS[results.kind])
+    jinja.globals |= parts.functions() | {"chapter_numbers": numbers, "layout": LAYOUTS[results.kind]}
+    return jinja
+
+
+def _filled(jinja: Environment, results: Results, name: str, *, own_templates: bool) -> str:
+    try:
+        template = jinja.get_template(f"{LAYOUTS[results.kind].files_of(name)}.md.j2")
+        return template.render(_chapter_variables(results, name) if name in results.chapters else {"r": results})
+    except TemplateError as error:
+        if not own_templates:
+            raise
+        raise InputError(f"the template of the chapter {name} failed: {error}") from error
+
+
+def compose(
+    results: Results,
+    overrides: Mapping[str, str] | None = None,
+    logo: tuple[str, bytes] | None = None,
+    *,
+    brief: bool = False,
+) -> Document:
+    """The full report, or the brief: page one, then pages that are each made to fit one sheet."""
+    parts, layout, masthead = Parts(), LAYOUTS[results.kind], masthead_of(results)
+    jinja = _environment(parts, results, overrides)
+    names = [*layout.page_one, *layout.brief] if brief else printed_chapters(results)
+    filled = {name: _filled(jinja, results, name, own_templates=bool(overrides)) for name in names}
+    page_one = [filled.pop(name) for name in layout.page_one if name in filled]
+    if brief:  # its last sheet holds the disclaimer, which would otherwise start another
+        masthead = replace(masthead, style=replace(masthead.style, disclaimer=""))
+    rest = {"sheets": list(filled.values()), "chapters": {}} if brief else {"sheets": [], "chapters": filled}
     return Document(
-        masthead=masthead_of(results),
-        markdown=parts.resolve(jinja.get_template("report.qmd.j2").render(page_one=page_one, chapters=chapters)),
+        masthead=masthead,
+        markdown=parts.resolve(jinja.get_template("report.qmd.j2").render(page_one=page_one, r=results, **rest)),
         parts=parts.parts,
         logo=logo,
         page_one=parts.in_order("\n\n".join(page_one)),

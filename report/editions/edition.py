@@ -14,6 +14,9 @@ from riskbrief.report.editions.request import BOOK, INPUTS, BuildRequest, inputs
 from riskbrief.report.errors import RunError
 
 RESULTS = "results.json"
+BRIEF = "brief.pdf"
+# The file of each format that a build can be asked for.
+FORMAT_FILES = {"pdf": "report.pdf", "html": "report.html", "brief": BRIEF, "json": RESULTS}
 PAGE_ONE = "page_one/parts.json"
 
 

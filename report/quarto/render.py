@@ -73,7 +73,7 @@ def render_document(
     files = {"report.qmd": _for_quarto(document.markdown).encode()}
     files |= _for_typst(document, charts) if "pdf" in wanted else {}
     # One Quarto for both formats costs less; one for each ends sooner.
-    runs = [[name] for name in wanted] if cores > 1 else [wanted]
+    runs = [[name] for name in wanted] if cores > 1 or not wanted else [wanted]
     with ThreadPoolExecutor() as threads:
         outputs = threads.map(lambda together: run_quarto(quarto, together, files), runs)
     rendered = {name: content for output in outputs for name, content in output.items()}

@@ -82,6 +82,7 @@ class Desk:
         day=FRI,
         *,
         series="TEST",
+        target=None,
         var=0.02,
         money=20_000.0,
         zone="green",
@@ -98,7 +99,7 @@ class Desk:
         logo=None,
     ):
         request, results, manifest = _original()
-        shared = {"series": series, "date": day, "target_date": day + timedelta(1)}
+        shared = {"series": series, "date": day, "target_date": target or day + timedelta(1)}
         shared |= {"stale_days": stale_days, "backfilled": backfilled}
         self.exceptions = self.exceptions - {day} | {*exceptions, *[day] * (last_day == "exception")}
         results = _varied(
@@ -118,6 +119,7 @@ class Desk:
         files |= {RESULTS: msgspec.json.encode(results), "tables/01_prices.csv": b"date,close\n"}
         if pdf:
             files |= {"report.pdf": f"%PDF {series} {day} {var}".encode(), "report.html": f"<p>{day} {var}".encode()}
+            files["brief.pdf"] = b"%PDF brief"
         if page_one:
             parts = compose(replace(results, settings=Settings(report=replace(style, chapters=())))).page_one
             files |= {page_one_chart(part.name): b"chart" for part in parts if part.kind == "chart"}

@@ -37,10 +37,17 @@
   },
 )
 #show heading: set text(accent)
-#show heading.where(level: 1): it => block(
-  width: 100%, above: 28pt, below: 11pt, sticky: true, stroke: (top: 0.7pt + accent), inset: (top: 8pt),
-  text(15pt, it.body),
-)
+#let is-part(heading) = heading.has("label") and str(heading.label).starts-with("part-")
+#show heading.where(level: 1): it => if is-part(it) {
+  block(width: 100%, above: 28pt, below: 9pt, sticky: true, fill: accent, inset: 9pt, text(17pt, white, it.body))
+} else {
+  block(
+    width: 100%, above: 28pt, below: 11pt, sticky: true, stroke: (top: 0.7pt + accent), inset: (top: 8pt),
+    text(15pt, it.body),
+  )
+}
+// The words under a part's heading stay with its first chapter.
+#let part-opening(body) = block(sticky: true, below: 0pt, body)
 #show heading.where(level: 2): set text(11.5pt)
 #show heading.where(level: 2): set block(above: 18pt, below: 9pt)
 #show raw: set text(font: ("Source Sans Pro", "DejaVu Sans"), size: 1.25em)
@@ -159,24 +166,30 @@
   if data.logo != none { box(width: 42mm, align(right, image(data.logo, height: 14mm, fit: "contain", alt: "Logo"))) },
 ))
 
-// On a day with much to say, page one is set a little smaller, so that it stays one page.
+// On a day with much to say, a page that must stay one page is set a little smaller.
+#let sheet(body) = {
+  layout(space => {
+    set text(10pt)
+    let widened(factor) = block(width: space.width / factor, body)
+    let fits(factor) = measure(widened(factor)).height * factor <= space.height
+    let factor = range(100, 50, step: -3).map(size => size / 100).find(fits)
+    if factor == none { body } else { scale(factor * 100%, reflow: true, widened(factor)) }
+  })
+  pagebreak(weak: true)
+}
+
 #let page-one(body) = {
   on-page-one.update(true)
   place(hide(heading(outlined: false, bookmarked: true)[Summary]))
-  layout(space => {
-    set text(10pt)
-    let sheet(factor) = block(width: space.width / factor, banner + body)
-    let fits(factor) = measure(sheet(factor)).height * factor <= space.height
-    let factor = range(100, 50, step: -3).map(size => size / 100).find(fits)
-    if factor == none { banner + body } else { scale(factor * 100%, reflow: true, sheet(factor)) }
-  })
-  on-page-one.update(false)
-  pagebreak(weak: true)
+  sheet(banner + body + on-page-one.update(false))
 }
 
 #let contents() = {
   show outline.entry: set block(above: 0.75em)
-  show outline.entry: it => { show link: set text(ink); it }
+  show outline.entry: it => {
+    show link: set text(ink)
+    if is-part(it.element) { block(above: 1.1em, text(accent, weight: "bold", it.element.body)) } else { it }
+  }
   block(below: 9pt, text(15pt, accent, weight: "bold")[Contents])
   outline(title: none, depth: 1)
 }
