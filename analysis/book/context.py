@@ -109,17 +109,18 @@ class BookContext(Context):
 
     @cached_property
     def as_held(self) -> AsHeld:
-        """Each forecast is the one that was issued for that day, or else is made now from what was known then."""
+        """Each forecast is the one that was issued for that day, or else is made now from what was known then.
+
+        One that rested on a price corrected since gives way to a lower recomputed one, as in a series' record.
+        """
         issued, model = {each.date: each for each in self.inputs.issued}, Headline(self.inputs.settings, self.fitter)
         positions, forecasts = {}, []
         for each in held_days(self.book, self.history, self.window, FEWEST_RETURNS):
-            printed = issued.get(self.book.dates[each.day])
-            positions[each.day] = each.positions
-            forecasts.append(
-                {measure.name: getattr(printed, measure.name) for measure in ONE_DAY}
-                if printed
-                else each.stream.risk(model)
-            )
+            positions[each.day], printed = each.positions, issued.get(self.book.dates[each.day])
+            counted = {measure.name: getattr(printed, measure.name, np.inf) for measure in ONE_DAY}
+            if printed is None or printed.data_corrected:
+                counted = {name: min(counted[name], again) for name, again in each.stream.risk(model).items()}
+            forecasts.append(counted)
         pnl = np.array([outcome(self.history, held, day).sum() for day, held in positions.items()])
         numbers = {measure.name: np.array([each[measure.name] for each in forecasts]) for measure in ONE_DAY}
         dates = self.history.observed.dates[np.array(list(positions), dtype=np.int64) + 1]

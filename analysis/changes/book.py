@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from riskbrief.analysis.book.change import CAUSES, Split
 from riskbrief.analysis.book.context import BookContext, largest
 from riskbrief.analysis.book.earlier import as_valued, earlier_of
-from riskbrief.analysis.book.packing import unpack
+from riskbrief.analysis.book.revisions import revised_days
 from riskbrief.analysis.changes.causes import Move, backwards
 from riskbrief.analysis.errors import InputError
-from riskbrief.analysis.holdings import Book, with_earlier
+from riskbrief.analysis.holdings import with_earlier
 from riskbrief.analysis.inputs import Inputs, Previous
 from riskbrief.analysis.results import Results, Table
-from riskbrief.analysis.same_asset import SMALLEST_CORRECTION
 from riskbrief.analysis.tables import table
 
 MOST_BEHIND = 5
@@ -78,26 +77,13 @@ def book_change(old: Printed, new: Printed) -> tuple[dict[str, Move], BookChange
         largest=behind.largest,
         opened=sorted(now - was),
         closed=sorted(was - now),
-        revised=_revised(before, after),
+        revised=[name for name in (*before.closes, *before.rates) if revised_days(before, after, name)],
     )
 
 
 def _negated(found: Table) -> Table:
     columns = {name: [0.0 - x if isinstance(x, float) else x for x in cells] for name, cells in found.columns.items()}
     return replace(found, columns=columns)
-
-
-def _revised(old: Book, new: Book) -> list[str]:
-    """Closes that were only rescaled, as after a dividend, have the same moves and are not revised."""
-    before, after, revised = old.closes | old.rates, new.closes | new.rates, []
-    for name in sorted(before.keys() & after.keys()):
-        was = unpack(before[name])
-        now = unpack(after[name]).on(was.dates)
-        known = np.isfinite(now) & (now != 0)
-        ratios = was.values[known] / now[known]
-        if not np.allclose(ratios[1:], ratios[:-1], rtol=SMALLEST_CORRECTION):
-            revised.append(name)
-    return revised
 
 
 def with_remainder(split: Split, measure: str, new: float, inputs: Inputs) -> Move:

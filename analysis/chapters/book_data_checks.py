@@ -1,5 +1,6 @@
 """How much of a book rests on its own prices, and which prices look faulty by enough to matter to the total."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -101,26 +102,25 @@ def _gaps(context: BookContext, column: int, position: Position) -> Iterator[tup
         yield "completed", *details
 
 
-def _checked_series(context: BookContext) -> Iterator[tuple[str, Floats, float]]:
-    """Yield each price and exchange rate: its name, its log returns in the window, and the money exposed to it."""
+def _checked_series(context: BookContext) -> Iterator[tuple[str, Floats, Floats]]:
+    """Yield each price and exchange rate: its name, and for each day its log return and the money exposed to it."""
     observed, positions, window = context.history.observed, context.positions, context.window
-    exposed: dict[str, tuple[Floats, float]] = {}
-
-    def add(name: str, returns: Floats, money: float) -> None:
-        exposed[name] = returns, money + (exposed[name][1] if name in exposed else 0)
-
     rate_returns = np.diff(np.log(observed.rates), axis=0, prepend=np.nan)[window]
+    returns: dict[str, Floats] = {}
+    exposed: dict[str, Floats] = defaultdict(lambda: np.zeros(len(rate_returns)))
     for column, position in context.held.items():
         scale = positions.sensitivities[column] if position.kind == "yield" else 1  # as the bond's own return
         own = observed.changes[window, column]
         if position.symbol:
-            add(position.symbol, scale * own, positions.values[column])
+            returns[position.symbol] = scale * own
+            exposed[position.symbol] += positions.values[column]
         if position.proxy:
-            used = np.where(np.isnan(own), observed.proxy_changes[column][window], np.nan)
-            add(f"{position.proxy} for {position.instrument}", scale * used, positions.values[column])
+            returns[position.proxy] = scale * observed.proxy_changes[column][window]
+            exposed[position.proxy] += positions.values[column] * np.isnan(own)
         if position.currency:
-            add(position.currency, rate_returns[:, observed.currency_of[column]], positions.currency_exposures[column])
-    return ((name, *each) for name, each in exposed.items())
+            returns[position.currency] = rate_returns[:, observed.currency_of[column]]
+            exposed[position.currency] += positions.currency_exposures[column]
+    return ((name, each, exposed[name]) for name, each in returns.items())
 
 
 def doubts_table(context: BookContext) -> Table:
@@ -129,7 +129,7 @@ def doubts_table(context: BookContext) -> Table:
     weighed = recent(slice(0, len(stream.pnl)))
     volatility = np.linalg.norm(weighted(stream.pnl[weighed, None]))
     for name, returns, money in _checked_series(context):
-        moves, settled = doubtful_moves(stream.dates, returns), context.book.doubts.get(name.partition(" for ")[0])
+        moves, settled = doubtful_moves(stream.dates, returns), context.book.doubts.get(name)
         for row in np.flatnonzero(~np.isin(moves.dates, as_dates(settled.real if settled else ()))):
             move = moves.where(np.arange(len(moves.rows)) == row)
             effects = money * np.nan_to_num(np.expm1(returns) - np.expm1(move.removed_from(returns)))

@@ -28,11 +28,19 @@ def _as_issued(edition: Edition) -> Issued:
     return msgspec.convert(manifest.headline | about | threshold, Issued)
 
 
+def _first_correction(edition: Edition, inputs: Inputs) -> datetime.date | None:
+    if inputs.book and edition.inputs.book:
+        from riskbrief.analysis.book.revisions import first_corrected_doubt  # loads numpy
+
+        return first_corrected_doubt(edition.inputs.book, edition.results, inputs.book)
+    return first_correction(edition.inputs.prices, inputs.prices)
+
+
 def _record_after(edition: Edition, inputs: Inputs) -> tuple[Issued, ...]:
     """Every forecast issued up to that edition. Each edition carries the record so far, so only one is read."""
     # A short window must not cut the record for good, since the next edition may have the usual one again.
     first = min(inputs.prices.dates[0], usual_start(inputs.prices.dates[-1]))
-    corrected = first_correction(edition.inputs.prices, inputs.prices) or datetime.date.max
+    corrected = _first_correction(edition, inputs) or datetime.date.max
     record = (each for each in (*edition.inputs.issued, _as_issued(edition)) if each.date >= first)
     return tuple(replace(each, data_corrected=True) if each.date >= corrected else each for each in record)
 

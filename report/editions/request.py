@@ -1,12 +1,13 @@
 """All that an edition is made from, and how that is stored as its `inputs/` folder."""
 
+import zlib
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 import msgspec
 from msgspec import Struct
 
-from riskbrief.analysis.holdings import Book, Earlier
+from riskbrief.analysis.holdings import Book, Earlier, Snapshot
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.report.editions.manifest import sha256
 
@@ -33,17 +34,26 @@ class BuildRequest(Struct, frozen=True):
     def files(self) -> Files:
         files = {INPUTS: msgspec.json.encode(msgspec.structs.replace(self.inputs, book=None, earlier=None))}
         if self.inputs.book:
-            files[BOOK] = msgspec.msgpack.encode([self.inputs.book, self.inputs.earlier])
+            files[BOOK] = _encoded(self.inputs.book, self.inputs.earlier)
         files |= {_TEMPLATES + name: text.encode() for name, text in self.overrides.items()}
         return files | ({_LOGO + self.logo[0]: self.logo[1]} if self.logo else {})
+
+
+def _encoded(book: Book, earlier: Earlier | None) -> bytes:
+    """Years of daily holdings repeat themselves, so they are compressed. The prices already are."""
+    holdings = zlib.compress(msgspec.msgpack.encode([book.snapshots, earlier]), 1)
+    return msgspec.msgpack.encode([msgspec.structs.replace(book, snapshots=()), holdings])
 
 
 def inputs_from(content: bytes, book: bytes | None) -> Inputs:
     inputs = msgspec.json.decode(content, type=Inputs)
     if book is None:
         return inputs
-    today, earlier = msgspec.msgpack.decode(book, type=tuple[Book, Earlier | None])
-    return msgspec.structs.replace(inputs, book=today, earlier=earlier)
+    today, holdings = msgspec.msgpack.decode(book, type=tuple[Book, bytes])
+    snapshots, earlier = msgspec.msgpack.decode(
+        zlib.decompress(holdings), type=tuple[tuple[Snapshot, ...], Earlier | None]
+    )
+    return msgspec.structs.replace(inputs, book=msgspec.structs.replace(today, snapshots=snapshots), earlier=earlier)
 
 
 def request_from(files: Mapping[str, bytes]) -> BuildRequest:

@@ -70,6 +70,15 @@ def test_the_record_as_held_outlasts_the_editions_before_and_a_later_split():
     assert last.results.chapters["changes"].values["positions_traded"] == 0
 
 
+def test_a_wrong_price_that_is_corrected_cannot_hide_an_exception():
+    fallen = CLOSES | {"S1": np.append(CLOSES["S1"][:-1], 0.9 * CLOSES["S1"][-2])}
+    write_wide(Path("prices.csv"), fallen | {"S1": fallen["S1"] * np.where(np.arange(330) == 324, 0.4, 1)})
+    inflated = summary(build(BEFORE, "--as-of", THU))["var_99"]
+    write_wide(Path("prices.csv"), fallen)
+    last = summary(build(BEFORE))
+    assert last["last_var_99"] < -last["last_pnl"] < inflated
+
+
 def test_the_diff_and_page_one_split_the_change_alike_in_both_directions():
     first, second = build(BEFORE, "--as-of", THU), build(AFTER)
     text = succeed("diff", "--formats", "json").stdout
