@@ -39,6 +39,7 @@ class Excluded(Struct, frozen=True):
 
     instrument: str
     value: float | None  # None if neither the holdings nor the prices give it
+    funded: bool = True  # false for a future, which is no part of net asset value
 
 
 class Snapshot(Struct, frozen=True):

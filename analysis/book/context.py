@@ -65,7 +65,7 @@ class BookContext(Context):
     @cached_property
     def nav(self) -> float:
         """The net asset value as stated, or else the sum of all holdings but futures, excluded ones among them."""
-        excluded = sum(each.value or 0 for each in self.book.today.excluded)
+        excluded = sum(each.value or 0 for each in self.book.today.excluded if each.funded)
         return self.book.nav or float(self.positions.values[self.positions.funded].sum()) + excluded
 
     def of_nav(self, money: float) -> float:

@@ -1,5 +1,6 @@
 """How much of a book rests on its own prices, and which prices look faulty by enough to matter to the total."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +11,7 @@ from riskbrief.analysis.arrays import Floats
 from riskbrief.analysis.backtests.traffic_light import RECENT_DAYS
 from riskbrief.analysis.book.attribution import recent, weighted
 from riskbrief.analysis.book.context import BookContext
+from riskbrief.analysis.book.packing import unpack
 from riskbrief.analysis.chapters.data_checks import FULL_YEARS
 from riskbrief.analysis.doubts import doubtful_moves
 from riskbrief.analysis.gaps import FLAT_CLOSES
@@ -37,7 +39,8 @@ def compute(context: BookContext) -> Chapter:
     shares = {gap: sum(share or 0 for share in gaps.where(gap=gap)["share"]) for gap in GAPS}
     unvalued, years = gaps["value"].count(None), (book.dates[-1] - book.start).days / 365.25
     notable = unvalued or shares["left_out"] + shares["proxied"] + shares["stale"] >= NOTABLE_SHARE
-    doubts = flags.where(matters=True)
+    doubts, last_rates = flags.where(matters=True), last_rate_dates(context)
+    oldest_rate = min(last_rates.values(), default=book.dates[-1])
     return chapter(
         findings={
             "history": "full" if years >= FULL_YEARS else "short",
@@ -56,12 +59,20 @@ def compute(context: BookContext) -> Chapter:
             "share_shut": shares["shut"],
             "share_completed": shares["completed"],
             "unvalued": unvalued,
+            "old_rates": ", ".join(code for code, day in last_rates.items() if day < book.dates[-1]),
+            "oldest_rate": oldest_rate,
             "proxy_residual": book.proxy_residual,
             "longest_holiday": LONGEST_HOLIDAY,
             "flat_closes": FLAT_CLOSES,
         },
         tables={"gaps": gaps, "flags": flags, "doubts": doubts},
     )
+
+
+def last_rate_dates(context: BookContext) -> dict[str, datetime.date]:
+    """Return the date of the latest exchange rate of each foreign currency that is held."""
+    codes = sorted({position.currency for position in context.held.values()} - {""})
+    return {code: unpack(context.book.rates[code]).dates[-1].item() for code in codes}
 
 
 def gaps_table(context: BookContext) -> Table:

@@ -107,3 +107,12 @@ def test_names_stay_text_in_a_long_book():
     assert "8 other groups" in text
     assert not re.search(r"&#|&amp|&lt", text)
     assert "correlation-map" in drawn(results)
+
+
+def test_page_one_names_old_exchange_rates_and_an_excluded_future_is_no_asset():
+    rate = np.append(CLOSES["S4"][:-5], [np.nan] * 5) / 100
+    book = book_of(CLOSES, [held("S0", 1e6, currency="EUR")], rates={"EUR": rate})
+    today = replace(book.today, excluded=(Excluded("ES", 5e4, funded=False), Excluded("PUT", 3e3)))
+    _, text = report(replace(book, snapshots=(today,)), chapters=())
+    assert "The exchange rates of EUR are not the day’s: the oldest is of 21 Jun 2024." in text
+    assert "Net asset value is USD 1,003,000." in text

@@ -181,7 +181,7 @@ def snapshot_of(day: datetime.date, holdings: Sequence[Holding], known: Known, p
     for holding in holdings:
         position = holding.position
         if holding.excluded:
-            excluded.append(Excluded(position.instrument, _value_on(day, position, known)))
+            excluded.append(Excluded(position.instrument, _value_on(day, position, known), position.kind != "future"))
             continue
         priced = position.kind == "cash" or (holding.linear and position.symbol in known.closes)
         if not priced and not position.value and not position.quantity:

@@ -18,6 +18,7 @@ from riskbrief.report.sources.request import DataSettings
 
 T = TypeVar("T")
 
+MOST_FIELDS = 100  # that a file could have for one instrument
 # A file with no other headings than these states no split or payout, so its closes need no more than reading.
 _PLAIN_FIELDS = {"open", "high", "low", "close", "adj close", "volume"}
 
@@ -52,6 +53,8 @@ def read_columns(path: Path, options: DataSettings, symbols: Collection[str] = (
         found = plain.read_long(path, columns)
     elif wanted and not {"open", "high"} <= {heading.lower() for heading in headings}:
         found = plain.read_wide(path, headings, wanted)
+    elif symbols and len(headings) > MOST_FIELDS and all(role_of(each) > Role.CLOSE for each in headings):
+        return {}  # each heading is an instrument, and none is wanted
     if found is None:
         found = {name: as_closes(prices) for name, prices in read_assets(path, options).items()}
     return found
@@ -74,4 +77,4 @@ def _read_one(path: Path, options: DataSettings) -> Closes:
 def _plain_headings(path: Path, options: DataSettings) -> list[str]:
     if path.stat().st_size > limits.MAX_PLAIN_BYTES:
         raise InputError(f"{path} is larger than {limits.MAX_PLAIN_BYTES // 10**6} MB, which is the limit")
-    return [] if options.decimal == "comma" else plain.headings_of(path)
+    return [] if options.shift_days or options.asset_column or options.panel_column else plain.headings_of(path)

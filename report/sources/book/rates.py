@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from riskbrief.analysis.book.packing import Closes
 from riskbrief.analysis.errors import InputError
@@ -14,10 +15,11 @@ from riskbrief.report.sources.request import DataSettings
 
 # The ECB's file starts with the dollar, has no euro, and ends each line with a comma or lists dozens of currencies.
 _ECB_HEADER = re.compile(rb"\W*Date\W+USD(?!.*EUR)((\W+[A-Z]{3})*, ?|\W+JPY(\W+[A-Z]{3}){20,}\W*)")
+_OF_PRICES_ALONE = ("column", "sheet", "asset_column", "panel_column", "date_column", "shift_days")
 
 
 def read_rates(path: Path, options: DataSettings, base: str | None) -> dict[Pair, Closes]:
-    columns = read_columns(path, options)
+    columns = read_columns(path, replace(options, **dict.fromkeys(_OF_PRICES_ALONE)))
     with path.open("rb") as file:
         is_ecb = _ECB_HEADER.fullmatch(file.readline(1000).rstrip(b"\r\n"))
     base = base or ("EUR" if is_ecb else None)

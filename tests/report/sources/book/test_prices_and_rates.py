@@ -50,6 +50,12 @@ def test_files_and_fred_can_be_mixed_but_not_for_one_instrument(load):
         load("instrument,value\nDGS10,20\n", book={"fred": ["DGS10"]}, fetch=fetch)
 
 
+def test_a_wide_file_with_nothing_that_is_wanted_is_not_held_to_the_general_readers_limits(load, tmp_path, monkeypatch):
+    monkeypatch.setattr("riskbrief.report.sources.files.limits.MAX_COLUMNS", 100)
+    other = write_wide(tmp_path / "other.csv", {f"X{index}": CLOSES["S0"] for index in range(120)})
+    assert load(TWO, book={"prices": [str(other)]}) == load(TWO)
+
+
 def test_a_changed_file_is_not_served_from_the_cache(load, tmp_path):
     before = load(TWO)
     assert load(TWO) == before
