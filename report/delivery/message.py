@@ -47,7 +47,7 @@ class Composer:
             "masthead": masthead,
             "parts": [Notice(preface), *parts] if preface else parts,
             "closing": as_text(self.words.closing(attachment, document == BRIEF)),
-            "cids": cids,
+            "images": {name: f"cid:{cid}" for name, cid in cids.items()},
         }
 
         message = new_message(sender, to, subject, identifier, self.text.render(content))
