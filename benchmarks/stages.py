@@ -48,9 +48,8 @@ def main(edition: Path, cache: Path) -> None:
         charts = {name: svg for chapter in results.chapters for name, svg in draw_chapter(results, chapter).items()}
     with stage("Templates"):
         document = compose(results)
-    for name in ("html", "pdf"):
-        with stage(f"Quarto, {name.upper()}"):
-            render_document(document, charts, [name], find_quarto())
+    with stage("Quarto and Typst"):
+        render_document(document, charts, ["html", "pdf"], find_quarto())
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 FAMILIES = ("Source Sans Pro", "DejaVu Sans")
 # Saves reading the font files for text that is plainly covered.
-_SURELY_COVERED = frozenset(map(chr, [10, *range(0x20, 0x7F), *range(0xA0, 0x100)])) | frozenset("−–—‘’“”…·→≥≤")
+SURELY_COVERED = frozenset(map(chr, [10, *range(0x20, 0x7F), *range(0xA0, 0x100)])) | frozenset("−–—‘’“”…·→≥≤")
 
 
 def _package_folder(name: str) -> Path:
@@ -36,5 +36,5 @@ def _covered() -> frozenset[int]:
 
 def stand_ins(text: str) -> dict[str, str]:
     """An archival PDF may hold no character without a glyph, so such a character is printed as its code point."""
-    lacking = sorted(char for char in set(text) - _SURELY_COVERED if ord(char) not in _covered())
+    lacking = sorted(char for char in set(text) - SURELY_COVERED if ord(char) not in _covered())
     return {char: f"(U+{ord(char):04X})" for char in lacking}

@@ -93,7 +93,8 @@ def _is_trusted(request: BuildRequest, report: ReportConfig) -> bool:
 
 def _rebuild(request: BuildRequest, formats: tuple[str, ...] = (), quarto: str | None = None) -> Files:
     analysis = analyse(request.inputs, usable_cores(), cached=False)
-    return edition_files(request, formats, analysis, render(request, analysis, formats, quarto, usable_cores()))
+    pages = render(request, analysis, formats, quarto, usable_cores(), cached=False)
+    return edition_files(request, formats, analysis, pages)
 
 
 def _compare(edition: Edition, files: Files, *, whole: bool) -> Verdict:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-SOURCES = (".py", ".j2", ".typ", ".css", ".html", ".yml")
+SOURCES = (".py", ".j2", ".typ", ".css", ".html", ".yml", ".js", ".lua")
 
 
 @cache
@@ -69,4 +69,4 @@ def analysis_tools() -> dict[str, str]:
 def rendering_tools(quarto_version: str) -> dict[str, str]:
     from importlib.metadata import version
 
-    return {"matplotlib": version("matplotlib"), "jinja2": version("jinja2"), "quarto": quarto_version}
+    return {name: version(name) for name in ("matplotlib", "jinja2", "fonttools")} | {"quarto": quarto_version}

@@ -1,6 +1,6 @@
 """The steps that turn a request into an edition's files. They publish nothing, so they can run on another machine."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -23,6 +23,8 @@ from riskbrief.report.version import analysis_tools, rendering_tools
 
 MOST_WORKERS = 8  # fits and charts are short, so more would not repay their start
 
+Charts = dict[str, str]  # SVG text by name
+
 
 class Output(NamedTuple):
     """What a step made, and the versions of the tools on the machine that made it."""
@@ -39,8 +41,26 @@ def analyse(inputs: Inputs, cores: int = 1, cached: bool = True) -> Output:
     return Output({RESULTS: msgspec.json.encode(results)} | table_files(results), analysis_tools())
 
 
+def _draw(results: Results, chapters: Sequence[str], page_one: Mapping[str, str], cores: int) -> tuple[Charts, Files]:
+    """Return the chapters' charts for the documents, and as an edition's files. `page_one` names its PNGs by chart."""
+    from riskbrief.report.figures.export import draw_chapters, picture_of
+
+    workers = max(1, min(cores - 1, MOST_WORKERS))  # Quarto has a core meanwhile
+    with local_executor(workers) as executor:
+        shares = [(results, chapters[first::workers], set(page_one)) for first in range(workers)]
+        drawn = list(executor.map(draw_chapters, shares))
+    charts = {name: svg for svgs, _ in drawn for name, svg in svgs.items()}
+    files = {f"figures/{name}.svg": picture_of(svg).encode() for name, svg in charts.items()}
+    return charts, files | {page_one_chart(page_one[name]): png for _, pngs in drawn for name, png in pngs.items()}
+
+
 def render(
-    request: BuildRequest, analysis: Output, formats: Collection[str], named_quarto: str | None, cores: int = 1
+    request: BuildRequest,
+    analysis: Output,
+    formats: Collection[str],
+    named_quarto: str | None,
+    cores: int = 1,
+    cached: bool = True,
 ) -> Output:
     """Make the documents that `formats` asks for, their charts, and a copy of page one as parts."""
     if not (printed := {"pdf", "html", "brief"} & set(formats)):
@@ -48,29 +68,28 @@ def render(
     # A build of the numbers alone loads neither Jinja nor matplotlib.
     from riskbrief.report.document.compose import compose, printed_chapters
     from riskbrief.report.document.model import Chart
-    from riskbrief.report.figures.export import draw_encoded
     from riskbrief.report.quarto.install import find_quarto
-    from riskbrief.report.quarto.render import render_document
+    from riskbrief.report.quarto.render import render_documents
 
-    quarto, encoded = find_quarto(named_quarto), analysis.files[RESULTS]
-    results = msgspec.json.decode(encoded, type=Results)
+    quarto, results = find_quarto(named_quarto), msgspec.json.decode(analysis.files[RESULTS], type=Results)
     only_brief = printed == {"brief"}
     document = compose(results, request.overrides, request.logo, brief=only_brief)
+    wanted = dict.fromkeys(sorted(printed), document)
+    if "brief" in printed and not only_brief:
+        wanted["brief"] = compose(results, request.overrides, request.logo, brief=True)
     chapters = LAYOUTS[results.kind].page_one if only_brief else printed_chapters(results)
     # Page one's copy is read mostly on phones, so it gets the narrow form of a chart that has one.
     as_png = {part.narrow or part.name: part.name for part in document.page_one if isinstance(part, Chart)}
-    with local_executor(min(cores, MOST_WORKERS)) as executor:
-        drawn = list(executor.map(draw_encoded, [(encoded, name, set(as_png)) for name in chapters]))
-    charts = {name: svg for svgs, _ in drawn for name, svg in svgs.items()}
-    documents = render_document(document, charts, formats, quarto, cores)
+    files: Files = {}
 
-    if "brief" in printed:
-        brief = compose(results, request.overrides, request.logo, brief=True)
-        documents["brief"] = render_document(brief, charts, ["pdf"], quarto)["pdf"]
+    def draw() -> Charts:
+        charts, pictures = _draw(results, chapters, as_png, cores)
+        files.update(pictures)
+        return charts
 
-    files = {FORMAT_FILES[name]: content for name, content in documents.items()}
-    files |= {f"figures/{name}.svg": svg.encode() for name, svg in charts.items()}
-    files |= {page_one_chart(as_png[name]): png for _, pngs in drawn for name, png in pngs.items()}
+    # The brief's numbers are in its parts, so its Markdown seldom changes. A user's template could include any file.
+    cache = Cache(cache_folder()) if cached and only_brief and not request.overrides else None
+    files |= {FORMAT_FILES[name]: content for name, content in render_documents(wanted, draw, quarto, cache).items()}
     return Output(files | {PAGE_ONE: msgspec.json.encode(document.page_one)}, rendering_tools(quarto.version))
 
 

@@ -13,7 +13,8 @@ from riskbrief.report.editions.store import folder_name, store_of
 from riskbrief.report.folders import cache_folder
 
 DIFFS = "diffs"
-_RENDERING = ("matplotlib", "jinja2", "quarto")  # they touch no number, and a build of JSON alone has none
+# They touch no number, and a build of JSON alone has none.
+_RENDERING = ("matplotlib", "jinja2", "fonttools", "quarto")
 
 
 def _side(edition: Edition) -> Side:

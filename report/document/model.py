@@ -29,6 +29,7 @@ class Chart(Part):
 class Row(Struct):
     cells: list[str]
     strong: bool
+    foot: bool = False  # such as a total: it stays at the end when the table is sorted
 
 
 class Table(Part):
@@ -40,6 +41,7 @@ class Table(Part):
     align: str  # per column: l or r, or w for left-aligned text that wraps
     rows: list[Row]
     note: str
+    sortable: bool = False  # in the HTML
 
 
 class Lead(Part):

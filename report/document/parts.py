@@ -65,13 +65,14 @@ class Parts:
         groups: Sequence[tuple[str, int]] = (),
         note: str = "",
         numbered: bool = True,
+        sortable: bool = False,
     ) -> Markup:
         rows: list[Row] = []
 
-        def row(*cells: object, strong: bool = False) -> str:
+        def row(*cells: object, strong: bool = False, foot: bool = False) -> str:
             if len(cells) != len(header):
                 raise RunError(f"a row of the table {name} has {len(cells)} cells under {len(header)} headings")
-            rows.append(Row([as_text(cell) for cell in cells], bool(strong)))
+            rows.append(Row([as_text(cell) for cell in cells], bool(strong), bool(foot)))
             return ""
 
         caller(row)
@@ -85,6 +86,7 @@ class Parts:
                 align=(align or "l").ljust(len(header), "r"),
                 rows=rows,
                 note=as_text(note),
+                sortable=bool(sortable),
             )
         )
 

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from riskbrief.analysis.results import Results
 from riskbrief.report import formats
 from riskbrief.report.figures.kit import BLUE, INK, RED, canvas, date_axis, days, numbers, shortened, value_axis
+from riskbrief.report.figures.readout import readout
 
 DARK_FROM = 0.75
 
@@ -15,6 +16,7 @@ def mean_correlation(results: Results) -> Figure:
     means = results.chapters["correlations"].tables["mean_correlations"]
     figure, (axes,) = canvas(1.5, top=0.08)
     axes.plot(days(means["date"]), numbers(means["mean_correlation"]), color=BLUE, marker="o", markevery=[-1])
+    readout(axes, means["date"], {"Mean correlation": means["mean_correlation"]}, lambda mean: formats.number(mean, 2))
     date_axis(axes)
     value_axis(axes)
     return figure

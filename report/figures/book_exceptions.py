@@ -4,9 +4,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from riskbrief.analysis.results import Results
+from riskbrief.report import formats
 from riskbrief.report.figures import kit
 from riskbrief.report.figures.exceptions import monitors
 from riskbrief.report.figures.kit import canvas, date_axis, days, label_lines, money_axis, numbers
+from riskbrief.report.figures.readout import readout
 
 
 def pnl_against_var(results: Results) -> Figure:
@@ -20,6 +22,7 @@ def pnl_against_var(results: Results) -> Figure:
     edges = np.flatnonzero(np.diff(lines["as_held"], prepend=False, append=False))
     for start, stop in edges.reshape(-1, 2):
         axes.axvspan(dates[start] - 1, dates[stop - 1] + 1, color=kit.SKY, alpha=0.2, linewidth=0, zorder=0)
+    readout(axes, lines["date"], {"Profit or loss": lines["pnl"], "99% VaR": -var}, formats.number)
     date_axis(axes)
     money_axis(axes)
     label_lines(axes, [(var[-1], "99% VaR", kit.BLUE)])

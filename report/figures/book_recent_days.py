@@ -6,7 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from riskbrief.analysis.results import Results
+from riskbrief.report import formats
 from riskbrief.report.figures.kit import BLUE, GREY, RED, WIDTH, canvas, date_axis, days, money_axis, numbers
+from riskbrief.report.figures.readout import readout
 from riskbrief.report.figures.recent_days import PHONE_WIDTH
 
 
@@ -22,6 +24,7 @@ def recent_days(results: Results, width: float = WIDTH) -> Figure:
     axes.annotate(
         "99% VaR", (when[-1], -var[-1]), (6, 0), textcoords="offset points", va="center", color=BLUE, weight="bold"
     )
+    readout(axes, recent["date"], {"Profit or loss": pnl, "99% VaR": var, "Exception": hit}, formats.number)
     axes.margins(y=0.08)
     date_axis(axes, most=round(width))
     money_axis(axes)

@@ -9,6 +9,7 @@ from riskbrief.analysis.results import Chapter, Results
 from riskbrief.report import formats
 from riskbrief.report.figures import kit
 from riskbrief.report.figures.kit import canvas, date_axis, days, label_lines, numbers, percent_axis, value_axis
+from riskbrief.report.figures.readout import readout
 
 
 def returns_against_var(results: Results) -> Figure:
@@ -20,6 +21,7 @@ def returns_against_var(results: Results) -> Figure:
     axes.plot(dates, es, color=kit.ORANGE, linewidth=2.2, alpha=0.4)
     axes.plot(dates, var, color=kit.BLUE, linewidth=0.8)
     axes.plot(days(exceptions["date"]), exceptions["realized"], "v", color=kit.RED, mec="white", mew=0.3, ms=5)
+    readout(axes, lines["date"], {"Return": lines["realized"], "99% VaR": -var, "97.5% ES": -es})
     axes.set_title("Daily log return; a triangle marks an exception")
     date_axis(axes)
     percent_axis(axes, most=7)
@@ -46,6 +48,7 @@ def _rolling_count(axes: Axes, chapter: Chapter) -> None:
         axes.axhspan(low, high, color=kit.ZONE_TINTS[zone], linewidth=0, zorder=0)
     axes.step(days(counts["date"]), counts["exceptions"], where="post", color=kit.BLUE)
     axes.set(ylim=(edges[0], edges[-1]), title=f"Exceptions in the last {chapter.values['recent_days']} days")
+    readout(axes, counts["date"], {"Exceptions": counts["exceptions"]}, formats.number)
     axes.grid(False)
     date_axis(axes, most=6)
     value_axis(axes)
@@ -56,6 +59,7 @@ def _e_process(axes: Axes, chapter: Chapter) -> None:
     path = chapter.tables["monitor_path"]
     (alert,), wealth = numbers([chapter.values["monitor_alert_from"]]), numbers(path["e_value"])
     axes.plot(days(path["date"]), wealth, color=kit.BLUE)
+    readout(axes, path["date"], {"E-process": wealth}, lambda value: formats.number(value, 2))
     axes.axhline(alert, color=kit.RED, linestyle="--", linewidth=0.8)
     limits = min(wealth.min(), 0.5) / 1.5, max(wealth.max(), alert) * 2
     axes.set(yscale="log", ylim=limits, title="E-process (log scale)")

@@ -1,10 +1,13 @@
 """Each model's cumulative gain over the benchmark."""
 
+from functools import partial
+
 from matplotlib.figure import Figure
 
 from riskbrief.analysis.results import Results
 from riskbrief.report import formats
 from riskbrief.report.figures.kit import canvas, date_axis, days, label_lines, model_colour, numbers, percent_axis
+from riskbrief.report.figures.readout import readout
 
 
 def cumulative_gain(results: Results) -> Figure:
@@ -16,6 +19,7 @@ def cumulative_gain(results: Results) -> Figure:
     for model in dict.fromkeys(paths["model"]):
         path, colour, headline = paths.where(model=model), model_colour(results, model), model == "headline"
         axes.plot(days(path["date"]), path["gain"], color=colour, lw=1.6 if headline else 0.8, zorder=2 + headline)
+        readout(axes, path["date"], {results.models[model]: path["gain"]}, partial(formats.percent, sign=True))
         end = path["gain"][-1]
         labels.append((end, f"{results.models[model]} {formats.percent(end, sign=True)}", colour))
     if chapter.tables["off_chart"].rows:

@@ -9,6 +9,7 @@ from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.results import Results
 from riskbrief.report import formats
 from riskbrief.report.figures.kit import BLUE, GREY, RED, WIDTH, canvas, date_axis, days, numbers, percent_axis
+from riskbrief.report.figures.readout import readout
 
 PHONE_WIDTH = 3.5
 
@@ -27,6 +28,7 @@ def recent_days(results: Results, width: float = WIDTH) -> Figure:
     axes.annotate(
         label, (when[-1], -var[-1]), (6, 0), textcoords="offset points", va="center", color=BLUE, weight="bold"
     )
+    readout(axes, recent["date"], {"Return": realized, "99% VaR": var, "Exception": hit})
     axes.margins(y=0.08)
     date_axis(axes, most=round(width))
     percent_axis(axes, most=6)

@@ -19,6 +19,7 @@ from riskbrief.report.figures.kit import (
     percent_axis,
     value_axis,
 )
+from riskbrief.report.figures.readout import readout
 
 FLOOR = 0.3  # days: the foot of the logarithmic axis
 
@@ -29,9 +30,11 @@ def history(results: Results) -> Figure:
     closes.plot(days(tables["01_prices"]["date"]), tables["01_prices"]["close"], color=INK, linewidth=0.7)
     closes.set_title("Close")
     value_axis(closes)
+    readout(closes, tables["01_prices"]["date"], {"Close": tables["01_prices"]["close"]}, formats.plain)
     returns.plot(days(tables["02_returns"]["date"]), tables["02_returns"]["return"], color=BLUE, linewidth=0.4)
     returns.set_title("Daily log return")
     percent_axis(returns)
+    readout(returns, tables["02_returns"]["date"], {"Log return": tables["02_returns"]["return"]})
     for axes in (closes, returns):
         date_axis(axes)
     return figure

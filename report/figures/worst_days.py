@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from riskbrief.analysis.results import Results
 from riskbrief.report.figures import kit
 from riskbrief.report.figures.kit import canvas, date_axis, days, numbers, percent_axis
+from riskbrief.report.figures.readout import readout
 
 
 def below_peak(results: Results) -> Figure | None:
@@ -16,6 +17,7 @@ def below_peak(results: Results) -> Figure | None:
     axes.plot(days(line["date"]), -numbers(line["depth"]), color=kit.BLUE, linewidth=0.7)
     axes.plot(days(falls["trough"]), -numbers(falls["depth"]), "o", color=kit.RED)
     axes.set_title("Close against its highest so far")
+    readout(axes, line["date"], {"Below the peak": line["depth"]})
     date_axis(axes)
     percent_axis(axes, most=5)
     return figure

@@ -25,13 +25,22 @@ class Quarto(NamedTuple):
     version: str
 
 
+def _conda_prefix(path: Path) -> Path | None:
+    prefix = path.resolve().parent.parent
+    return prefix if (prefix / "etc/conda/activate.d/quarto.sh").exists() else None
+
+
 def command_for(path: Path) -> list[str]:
     """A Quarto from conda finds its parts through variables that its environment's activation scripts set."""
-    prefix = path.resolve().parent.parent
-    if not (prefix / "etc/conda/activate.d/quarto.sh").exists():
+    if not (prefix := _conda_prefix(path)):
         return [str(path)]
     activate = 'CONDA_PREFIX=$1; shift; for f in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do . "$f"; done; exec "$@"'
     return ["/bin/sh", "-c", activate, "sh", str(prefix), str(path)]
+
+
+def typst_command(path: Path) -> list[str]:
+    """That Quarto's Typst. Conda puts it in a known place, which saves starting Quarto to find it."""
+    return [str(prefix / "bin/typst")] if (prefix := _conda_prefix(path)) else [str(path), "typst"]
 
 
 def _version(path: Path) -> str:

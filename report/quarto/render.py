@@ -1,29 +1,37 @@
-"""A document and its charts, as HTML or PDF."""
+"""Documents and their charts, as HTML or PDF."""
 
 import base64
+import hashlib
 import logging
 import mimetypes
 import re
-from collections.abc import Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from riskbrief.report.cache import Cache
 from riskbrief.report.document.jinja import environment
 from riskbrief.report.document.model import Chart, Document
+from riskbrief.report.document.typeface import faces_for
 from riskbrief.report.errors import RunError
-from riskbrief.report.fonts import stand_ins, text_faces
+from riskbrief.report.fonts import stand_ins
 from riskbrief.report.quarto.install import Quarto
-from riskbrief.report.quarto.run import run_quarto
+from riskbrief.report.quarto.run import Converted, Workspace, workspace
+from riskbrief.report.version import package_digest
 
 log = logging.getLogger(__name__)
 
 Charts = Mapping[str, str]  # SVG text by name
 
+_HERE = Path(__file__).parent
+_SCRIPTS = {"readout.js": "<svg data-readout=", "sort.js": '<table class="sortable">'}  # with what needs each
 
-def _base64(content: bytes) -> str:
-    return base64.b64encode(content).decode()
+
+def _own(name: str) -> str:
+    return (_HERE / name).read_text("utf-8")
 
 
 def _for_quarto(markdown: str) -> str:
@@ -35,20 +43,46 @@ def _for_quarto(markdown: str) -> str:
     return "\n".join(line if re.search(r"[`<{$]|\]\((?!#)", line) else prose.sub("&#32;", line) for line in lines)
 
 
-def _with_parts(page: bytes, document: Document, charts: Charts) -> bytes:
-    masthead = document.masthead
+@contextmanager
+def _converting(
+    space: Workspace, markdowns: Sequence[str], html: bool, cache: Cache | None
+) -> Iterator[Callable[[], Converted]]:
+    key = hashlib.sha256(
+        msgspec.json.encode([markdowns, html, space.quarto.version, package_digest("report")])
+    ).hexdigest()
+    if cache and (stored := cache.get(key)):
+        yield lambda: msgspec.json.decode(stored, type=Converted)
+        return
+    with space.converting(list(map(_for_quarto, markdowns)), html=html) as converted:
+        yield converted
+        if cache:
+            cache.put(key, msgspec.json.encode(converted()))
+
+
+def _shown(document: Document, charts: Charts) -> Charts:
+    names = [name for part in document.parts if isinstance(part, Chart) for name in (part.name, part.narrow) if name]
+    if absent := [name for name in names if name not in charts]:
+        raise RunError(f"the document shows a figure that was not drawn: {', '.join(absent)}")
+    return {name: charts[name] for name in names}
+
+
+def _as_html(page: str, document: Document, charts: Charts) -> bytes:
+    masthead, logo = document.masthead, document.logo
     macros: Any = environment("html").get_template("parts.html.j2", globals={"zip": zip}).module
-    logo = document.logo and f"data:{mimetypes.types_map[document.logo[0]]};base64,{_base64(document.logo[1])}"
+    logo_url = logo and f"data:{mimetypes.types_map[logo[0]]};base64,{base64.b64encode(logo[1]).decode()}"
     pieces = {
-        "head": macros.head(masthead, {weight: _base64(path.read_bytes()) for weight, path in text_faces().items()}),
-        "banner": macros.banner(masthead, logo),
+        "banner": macros.banner(masthead, logo_url),
         "footer": macros.footer(masthead),
         **{str(index): getattr(macros, part.kind)(part, charts) for index, part in enumerate(document.parts)},
     }
-    return re.sub(r"<!--part:(\w+)-->", lambda match: str(pieces[match[1]]), page.decode()).encode()
+    text = "".join([page, *pieces.values()])
+    scripts = [_own(f"browser/{name}") for name, sign in _SCRIPTS.items() if sign in text]
+    pieces["scripts"] = "".join(f"<script>\n{script}</script>" for script in scripts)
+    pieces["head"] = macros.head(masthead, faces_for(text), _own("browser/style.css"))
+    return re.sub(r"<!--part:(\w+)-->", lambda match: str(pieces[match[1]]), page).encode()
 
 
-def _for_typst(document: Document, charts: Charts) -> dict[str, bytes]:
+def _for_typst(name: str, document: Document, charts: Charts) -> dict[str, bytes]:
     logo = {f"logo{document.logo[0]}": document.logo[1]} if document.logo else {}
     data = {"masthead": document.masthead, "parts": document.parts, "logo": next(iter(logo), None)}
     lacking = stand_ins("".join([document.markdown, msgspec.json.encode(data).decode(), *charts.values()]))
@@ -58,25 +92,35 @@ def _for_typst(document: Document, charts: Charts) -> dict[str, bytes]:
     return (
         {name: svg.encode() for name, svg in svgs.items()}
         | logo
-        | {"document.json": msgspec.json.encode(data | {"stand_ins": lacking})}
+        | {f"{name}.json": msgspec.json.encode(data | {"stand_ins": lacking})}
     )
 
 
-def render_document(
-    document: Document, charts: Charts, formats: Collection[str], quarto: Quarto, cores: int = 2
+def render_documents(
+    wanted: Mapping[str, Document], draw: Callable[[], Charts], quarto: Quarto, cache: Cache | None = None
 ) -> dict[str, bytes]:
-    """Return the document as "html" and as "pdf", where `formats` asks for them."""
-    shown = [name for part in document.parts if isinstance(part, Chart) for name in (part.name, part.narrow) if name]
-    if absent := [name for name in shown if name not in charts]:
-        raise RunError(f"the document shows a figure that was not drawn: {', '.join(absent)}")
-    wanted = [name for name in ("html", "pdf") if name in formats]
-    files = {"report.qmd": _for_quarto(document.markdown).encode()}
-    files |= _for_typst(document, charts) if "pdf" in wanted else {}
-    # One Quarto for both formats costs less; one for each ends sooner.
-    runs = [[name] for name in wanted] if cores > 1 or not wanted else [wanted]
-    with ThreadPoolExecutor() as threads:
-        outputs = threads.map(lambda together: run_quarto(quarto, together, files), runs)
-    rendered = {name: content for output in outputs for name, content in output.items()}
-    if "html" in rendered:
-        rendered["html"] = _with_parts(rendered["html"], document, charts)
-    return rendered
+    """Return the document under "html" as HTML, and any others as PDF. `draw` is called while Quarto runs.
+
+    A cache keeps what Quarto made of the Markdown, which helps only where that is the same from day to day.
+    """
+    markdowns = list(dict.fromkeys(wanted[name].markdown for name in sorted(wanted, key=lambda name: name != "html")))
+    pdfs = {name: document for name, document in wanted.items() if name != "html"}
+    with workspace(quarto) as space, ExitStack() as programs:
+        wait = programs.enter_context(_converting(space, markdowns, "html" in wanted, cache))
+        drawn = draw()
+        charts = {name: _shown(document, drawn) for name, document in wanted.items()}
+        for name, document in pdfs.items():
+            space.write(_for_typst(name, document, charts[name]))
+        converted, typesetting = wait(), {}
+        for name, document in pdfs.items():
+            body = converted.typst[markdowns.index(document.markdown)]
+            source = _own("layout.typ").replace("$data$", f"{name}.json").replace("$body$", body)
+            typesetting[name] = programs.enter_context(space.typesetting(name, source))
+        page = {"html": _as_html(converted.html, wanted["html"], charts["html"])} if "html" in wanted else {}
+        return page | {name: result() for name, result in typesetting.items()}
+
+
+def render_document(document: Document, charts: Charts, formats: Collection[str], quarto: Quarto) -> dict[str, bytes]:
+    """Return one document as "html" and as "pdf", where `formats` asks for them."""
+    wanted = {name: document for name in ("html", "pdf") if name in formats}
+    return render_documents(wanted, lambda: charts, quarto) if wanted else {}

@@ -68,16 +68,17 @@ def skip_quarto(monkeypatch, *, charts=True):
     """Builds in this process then store a line of text for each document. Returns the documents, as they come."""
     documents = []
 
-    def render(document, _, formats, *__):
-        documents.append(document)
-        return dict.fromkeys({*formats} - {"json"}, f"report of {document.masthead.date}".encode())
+    def render(wanted, draw, *_):
+        draw()
+        documents.extend({id(each): each for name, each in sorted(wanted.items(), reverse=True)}.values())
+        return {name: f"report of {document.masthead.date}".encode() for name, document in wanted.items()}
 
-    def blank(results, chapter, as_png):
+    def blank(results, chapters, as_png):
         return {}, dict.fromkeys(as_png, b"chart")
 
-    monkeypatch.setattr("riskbrief.report.quarto.render.render_document", render)
+    monkeypatch.setattr("riskbrief.report.quarto.render.render_documents", render)
     if not charts:
-        monkeypatch.setattr("riskbrief.report.figures.export.draw_encoded", blank)
+        monkeypatch.setattr("riskbrief.report.figures.export.draw_chapters", blank)
     return documents
 
 

@@ -23,7 +23,7 @@ from riskbrief.report.editions.request import BuildRequest
 from riskbrief.report.quarto import render as quarto
 from tests.support.markets import inputs_of, invented_prices
 
-quarto.render_document = lambda *_: {}
+quarto.render_documents = lambda wanted, draw, *_: draw() and {}
 request = BuildRequest(inputs_of(invented_prices(400)))
 chart = render(request, analyse(request.inputs), ["html"], None).files["figures/recent-days.svg"]
 assert b"8.5px" in chart and b"Source Sans Pro" in chart and b"31px" not in chart

@@ -8,16 +8,17 @@ from pathlib import Path
 import pytest
 from matplotlib.image import imsave
 from msgspec.structs import replace
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 from riskbrief.analysis.errors import InputError
+from riskbrief.report.building.steps import Output, render
 from riskbrief.report.document.compose import compose
-from riskbrief.report.editions.edition import Edition
+from riskbrief.report.editions.edition import RESULTS, Edition
 from riskbrief.report.errors import RunError
 from riskbrief.report.quarto import install
 from riskbrief.report.quarto.install import find_quarto
 from riskbrief.report.quarto.render import render_document
+from riskbrief.report.quarto.run import Workspace
 from tests.support.commands import files_of, finish, start
 from tests.support.markets import invented_market, write_csv
 
@@ -102,14 +103,6 @@ def test_users_text_is_printed_as_typed_in_the_pdf(pdf):
     assert "{{<include/etc/hostname>}}`#panic()`{=typst}" in last
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
 def test_the_html_alone_is_complete_offline_fits_a_phone_and_prints(twins, browser, tmp_path):
     alone = Path(shutil.copy(twins[0] / "report.html", tmp_path))
     page, requests = browser.new_context(viewport={"width": 360, "height": 740}, offline=True).new_page(), []
@@ -122,7 +115,7 @@ def test_the_html_alone_is_complete_offline_fits_a_phone_and_prints(twins, brows
     assert page.locator("nav a").count() >= 10
     targets = page.eval_on_selector_all("a[href^='#']", "links => links.map(link => link.hash.slice(1))")
     assert [name for name in targets if page.locator(f"[id='{name}']").count() != 1] == []
-    assert page.locator("script").count() == 0
+    assert page.locator("script").count() == page.locator("body > script").count() == 1  # ours, and not the title's
     assert page.title().startswith(TYPED)
     assert page.locator("#x").inner_text() == f"On {TYPED}"
     assert "hunter2" not in alone.read_text()
@@ -155,6 +148,28 @@ def test_a_missing_figure_or_a_faulty_template_is_an_error(twins, template, fail
         del results.chapters[name]
     with pytest.raises(failure, match=reason):
         render_document(compose(results, {"method.md.j2": template}), {}, ["html"], find_quarto())
+
+
+def test_a_template_may_use_quartos_own_blocks(twins):
+    results = Edition(twins[0]).results
+    for name in set(results.chapters) - {"method"}:
+        del results.chapters[name]
+    template = (
+        '::: {.content-visible when-format="html"}\nScreen\n:::\n\n::: {.content-hidden when-format="html"}\nPaper\n:::'
+    )
+    files = render_document(compose(results, {"method.md.j2": template}), {}, ["html", "pdf"], find_quarto())
+    texts = files["html"].decode().partition("<main>")[2], words(PdfReader(io.BytesIO(files["pdf"])).pages[0])
+    assert [re.findall("Screen|Paper", text) for text in texts] == [["Screen"], ["Paper"]]
+
+
+def test_the_brief_is_the_same_beside_the_report_alone_and_from_the_cache(twins, tmp_path, monkeypatch):
+    monkeypatch.setenv("RISKBRIEF_CACHE", str(tmp_path))
+    edition = Edition(twins[0])
+    request, analysis = replace(edition.request(), overrides={}), Output({RESULTS: edition.read(RESULTS)}, {})
+    beside, alone = (render(request, analysis, formats, None).files for formats in (["html", "brief"], ["brief"]))
+    assert b"Reading this brief" not in beside["report.html"]
+    monkeypatch.setattr(Workspace, "converting", None)
+    assert beside["brief.pdf"] == alone["brief.pdf"] == render(request, analysis, ["brief"], None).files["brief.pdf"]
 
 
 def test_chosen_chapters_are_printed_in_that_order_after_page_one(twins):

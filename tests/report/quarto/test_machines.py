@@ -9,7 +9,7 @@ import pytest
 
 from riskbrief.report.errors import RunError
 from riskbrief.report.quarto import install
-from riskbrief.report.quarto.run import run_quarto
+from riskbrief.report.quarto.run import workspace
 from tests.support.commands import succeed
 
 
@@ -34,8 +34,13 @@ def test_a_render_removes_the_folders_of_killed_runs_and_nothing_else(tmp_path, 
     (tmp_path / "riskbrief-scratch-link").symlink_to("riskbrief-0")
     for name in ("riskbrief-scratch-killed", "riskbrief-0", "riskbrief-scratch-link"):
         os.utime(tmp_path / name, (0, 0), follow_symlinks=False)
-    with pytest.raises(RunError, match="Quarto failed"):
-        run_quarto(install.Quarto(Path("/usr/bin/false"), "1.9.0"), ["html"], {})
+    failing = install.Quarto(Path("/usr/bin/false"), "1.9.0")
+    with (
+        workspace(failing) as space,
+        space.converting([""], html=True) as result,
+        pytest.raises(RunError, match="fail"),
+    ):
+        result()
     kept = {"riskbrief-scratch-running", "riskbrief-0", "riskbrief-scratch-link"}
     assert {path.name for path in tmp_path.iterdir()} == kept
     assert (tmp_path / "riskbrief-0/project").is_dir()

@@ -1,5 +1,6 @@
-// The PDF's layout, as a Pandoc template. Users' text arrives as JSON strings, so it is never read as Typst.
-#let data = json("document.json")
+// The PDF's layout. render.py fills in the two names between dollar signs.
+// Users' text arrives as JSON strings, so it is never read as Typst.
+#let data = json("$data$")
 #let masthead = data.masthead
 #let accent = rgb(masthead.style.accent)
 #let (ink, grey, light, tint, alert) = ("#1f2933", "#5b6773", "#dfe3e8", "#f3f5f7", "#a84300").map(rgb)
