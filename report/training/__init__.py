@@ -1,0 +1,1 @@
+"""Make the pooled network's weights again: `python -m riskbrief.report.training FOLDER`."""
