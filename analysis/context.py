@@ -36,7 +36,8 @@ class Context:
 
     @cached_property
     def forecasts(self) -> Forecasts:
-        return walk_forward(self.market, self.inputs.target_date, self.study, self.fitter)
+        model = self.inputs.settings.forecast.model
+        return walk_forward(self.market, self.inputs.target_date, self.study, self.fitter, page_one=model)
 
     @cached_property
     def issued(self) -> Scored:
@@ -45,7 +46,7 @@ class Context:
     @cached_property
     def record(self) -> Scored:
         """The headline's forecasts that count. Every exception in the report is read from these."""
-        return record_of(self.issued, self.forecasts.scored["headline"], self.market)
+        return record_of(self.issued, self.forecasts.headline_scored, self.market)
 
     def chapter(self, name: str) -> Chapter:
         """The chapter, computed once. Only page one may refuse its input: any other chapter says what it lacks."""

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.arrays import Flags, Floats
 from riskbrief.analysis.measures import Measure
 
 FIT_DAYS = 1000
@@ -52,3 +52,4 @@ class Fitted:
     distribution: Distribution  # for the period's days
     parameters: dict[str, float] = field(default_factory=dict)
     failure: str | None = None  # why the fit failed, and what was used in its place
+    uses_implied: Flags | None = None  # for each of the days; None for a model that never reads it

@@ -39,6 +39,7 @@ class Forecasts:
     logistic_p_loss: Floats | None  # the study's regression, refitted monthly; None if it never could be fitted
     models: dict[str, Forecast]
     logistic_failures: dict[Period, str] = field(default_factory=dict)  # why, and what was used in its place
+    early: Forecast | None = None  # the headline before `dates`, if its model needs no fit
 
     def paired(self, numbers: Numbers) -> Scored:
         """Any values that have a row for each of `dates`, beside their outcomes."""
@@ -47,6 +48,18 @@ class Forecasts:
     @cached_property
     def scored(self) -> dict[str, Scored]:
         return {name: self.paired(forecast.numbers) for name, forecast in self.models.items()}
+
+    @property
+    def headline_periods(self) -> list[Period]:
+        return [*(self.early.periods if self.early else ()), *self.models["headline"].periods]
+
+    @cached_property
+    def headline_scored(self) -> Scored:
+        """The headline on every day that it has, which may be more than the models share."""
+        if self.early is None:
+            return self.scored["headline"]
+        numbers = {name: np.append(x, self.models["headline"].numbers[name]) for name, x in self.early.numbers.items()}
+        return paired(self.market, self.market.dates[self.early.periods[0].start :], numbers)
 
     @cached_property
     def chances(self) -> Scored:

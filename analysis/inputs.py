@@ -29,6 +29,14 @@ class Prices(Struct, frozen=True):
     closes: tuple[float, ...]
 
 
+class Ranges(Struct, frozen=True):
+    """Each day's open, high and low as multiples of its close, on the dates of the prices. None where it is missing."""
+
+    opens: tuple[float | None, ...]
+    highs: tuple[float | None, ...]
+    lows: tuple[float | None, ...]
+
+
 class Panel(Struct, frozen=True):
     """Closes of many assets on shared dates; None where an asset has no close."""
 
@@ -76,6 +84,7 @@ class ForecastInputs(Struct, frozen=True, kw_only=True):
 
     prices: Prices  # the window only
     implied: Prices | None = None  # annual percentage points, on days of `prices` but the last; some may be missing
+    ranges: Ranges | None = None
     settings: Settings = Settings()
     code: str = ""  # digest of the code that builds the edition
 

@@ -1,13 +1,14 @@
 """The window as arrays. Index i is a day: its date, the log return that ended on it, and what else its close knew."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 
 import numpy as np
 
 from riskbrief.analysis.arrays import Dates, Flags, Floats
-from riskbrief.analysis.inputs import ForecastInputs, Prices
+from riskbrief.analysis.inputs import ForecastInputs, Prices, Ranges
+from riskbrief.analysis.ranges import day_ranges
 
 _EPOCH = date(1970, 1, 1).toordinal()
 
@@ -20,28 +21,33 @@ class Market:
     returns: Floats
     # The value of the trading day before, because FRED posts it a morning late. Annual percentage points, or NaN.
     implied: Floats | None = None
+    ranges: Floats | None = None  # see `ranges.day_ranges`; NaN on a day without a real range
 
     @property
-    def closes_only(self) -> "Market":
-        return Market(self.dates, self.returns)
+    def without_implied(self) -> "Market":
+        return replace(self, implied=None)
 
 
 def as_dates(dates: Sequence[date]) -> Dates:
     return (np.array([day.toordinal() for day in dates], dtype=np.int64) - _EPOCH).astype("datetime64[D]")
 
 
-def market_of(prices: Prices, implied: Prices | None = None) -> Market:
+def market_of(prices: Prices, implied: Prices | None = None, ranges: Ranges | None = None) -> Market:
     closes = np.array(prices.closes)
     aligned = None
     if implied is not None:
         by_date = dict(zip(implied.dates, implied.closes, strict=True))
         aligned = np.array([by_date.get(day, np.nan) for day in prices.dates[:-1]])
-    return Market(as_dates(prices.dates[1:]), np.log(closes[1:] / closes[:-1]), aligned)
+    sizes = None
+    if ranges is not None:
+        opens, highs, lows = np.array([ranges.opens, ranges.highs, ranges.lows], dtype=float) * closes
+        sizes = day_ranges(opens, highs, lows, closes)
+    return Market(as_dates(prices.dates[1:]), np.log(closes[1:] / closes[:-1]), aligned, sizes)
 
 
 def market_for(inputs: ForecastInputs) -> Market:
     """The market of an edition. The report and the diff both make it here."""
-    return market_of(inputs.prices, inputs.implied)
+    return market_of(inputs.prices, inputs.implied, inputs.ranges if inputs.settings.forecast.ranges else None)
 
 
 def joined(*pieces: tuple[Market, Flags]) -> Market:

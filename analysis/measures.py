@@ -23,6 +23,7 @@ MEASURES = (
 
 ONE_DAY = tuple(each for each in MEASURES if each.days == 1)
 LONGER = tuple(each for each in MEASURES if each.days > 1)
+HORIZONS = (1, 5, 10, 20)  # the days over which the chapter on horizons gives every one-day measure
 VARS = tuple(each for each in ONE_DAY if each.kind == "var")
 MAIN_VAR = VARS[0]
 MAIN_ES = next(each for each in ONE_DAY if each.kind == "es")

@@ -45,9 +45,13 @@ class Scored:
         return {name: np.append(values, np.nan)[rows] for name, values in self.numbers.items()}
 
 
-def paired(market: Market, made_on: Dates, numbers: Numbers) -> Scored:
-    """Give each forecast the return of the first close after it was made. One that has no outcome yet is left out."""
-    outcome = np.searchsorted(market.dates, made_on, side="right")
-    known = outcome < len(market.dates)
-    days = outcome[known]
-    return Scored(market.dates[days], market.returns[days], {name: x[known] for name, x in numbers.items()})
+def paired(market: Market, made_on: Dates, numbers: Numbers, days: int = 1) -> Scored:
+    """Give each forecast the return over the first `days` closes after it was made, and the date of the last of them.
+
+    One that has no outcome yet is left out.
+    """
+    first = np.searchsorted(market.dates, made_on, side="right")
+    known = first + days <= len(market.dates)
+    spans = first[known, None] + np.arange(days)
+    realized = market.returns[spans].sum(axis=1)
+    return Scored(market.dates[spans[:, -1]], realized, {name: x[known] for name, x in numbers.items()})

@@ -14,6 +14,8 @@ CostRatio = Annotated[float, Meta(gt=0, le=1000)]
 Share = Annotated[float, Meta(ge=0.05, le=0.9)]
 Money = Annotated[float, Meta(gt=0, le=1e15)]
 
+POOLED_NETWORK = "quantile_net"
+
 
 class ReportSettings(Struct, frozen=True, kw_only=True):
     title: Annotated[Line, Meta(min_length=1, description="Title of the report")] = "Daily market risk"
@@ -57,6 +59,13 @@ class StudySettings(Struct, frozen=True, kw_only=True):
             raise ValueError("neighbours lists a value twice")
 
 
+class ForecastSettings(Struct, frozen=True, kw_only=True):
+    model: Annotated[Line, Meta(description="The model on page one, by its name in tables/forecasts.csv")] = (
+        POOLED_NETWORK
+    )
+    ranges: Annotated[bool, Meta(description="Whether to use the open, high and low of a file that has them")] = True
+
+
 class DoubtSettings(Struct, frozen=True, kw_only=True):
     """How the user has settled doubts about one series' prices, by date."""
 
@@ -84,3 +93,4 @@ class Settings(Struct, frozen=True, kw_only=True):
     report: ReportSettings = ReportSettings()
     study: StudySettings = StudySettings()
     doubts: DoubtSettings = DoubtSettings()
+    forecast: ForecastSettings = ForecastSettings()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from importlib import import_module
 from itertools import pairwise
 from typing import cast
@@ -17,7 +18,8 @@ from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import ONE_DAY
 from riskbrief.analysis.models import MODELS, logistic
 from riskbrief.analysis.models.protocol import Model, Refit
-from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.pooled.predict import FIRST_DAY
+from riskbrief.analysis.settings import POOLED_NETWORK, StudySettings
 from riskbrief.analysis.trailing import trailing_sum
 
 FEWEST_RETURNS = 300
@@ -56,13 +58,27 @@ def trailing_base_rate(returns: Floats, threshold: float) -> Floats:
 
 
 def walk_forward(
-    market: Market, target_date: date, study: StudySettings, fitter: Fitter, names: Sequence[str] = MODELS
+    market: Market,
+    target_date: date,
+    study: StudySettings,
+    fitter: Fitter,
+    names: Sequence[str] = MODELS,
+    *,
+    page_one: str = POOLED_NETWORK,
 ) -> Forecasts:
+    """Run the named models. `headline` is the model `page_one`, whether or not that is named too."""
     first = first_forecast_day(len(market.returns))
-    models = {name: model_named(name) for name in names}
     base_rate = trailing_base_rate(market.returns, study.loss_threshold)
     months = periods_of(market.dates, logistic.REFIT)
     logistic_p_loss, logistic_failures = logistic.p_loss(market, months, study.loss_threshold, base_rate, fitter)
+
+    @cache
+    def run(name: str, refit: Refit) -> Forecast:
+        return run_model(model_named(name), market, periods_of(market.dates, refit), study, fitter)
+
+    early = None
+    if page_one == POOLED_NETWORK:
+        early = run_model(model_named(page_one), market, [Period(FIRST_DAY, FIRST_DAY, first)], study, fitter)
     return Forecasts(
         market=market,
         dates=market.dates[first:],
@@ -70,8 +86,6 @@ def walk_forward(
         base_rate=base_rate[first:],
         logistic_p_loss=logistic_p_loss,
         logistic_failures=logistic_failures,
-        models={
-            name: run_model(model, market, periods_of(market.dates, model.REFIT), study, fitter)
-            for name, model in models.items()
-        },
+        models={name: run(page_one if name == "headline" else name, model_named(name).REFIT) for name in names},
+        early=early,
     )

@@ -5,29 +5,27 @@ The panel's unseen years were not used to design them. Keep it so: docs/methods/
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from benchmarks.accuracy import last_ten_years, markdown
-from riskbrief.analysis.arrays import Floats
-from riskbrief.analysis.context import Context
+from benchmarks.accuracy import markdown
+from riskbrief.analysis.arrays import Arrays, Floats, Ints
+from riskbrief.analysis.fits import FIT_DAYS, Period
 from riskbrief.analysis.fitter import Fitter
-from riskbrief.analysis.inputs import Inputs
-from riskbrief.analysis.network import monotone, recipe
-from riskbrief.analysis.network.curves import position
-from riskbrief.analysis.network.ensemble import DESIGNS, Ensemble, trained
+from riskbrief.analysis.network import recipe
+from riskbrief.analysis.network.fitting import trained
 from riskbrief.analysis.network.panel import split_panel
-from riskbrief.analysis.network.rows import Rows, examples_of, pooled, rows_of
-from riskbrief.analysis.network.scoring import Sample, panel_sample
-from riskbrief.analysis.network.study import HORIZONS
-from riskbrief.analysis.walk_forward import model_named, periods_of, run_model
-from riskbrief.report.building.fitter import CachingFitter
+from riskbrief.analysis.network.rows import examples_of, lags_of, pooled
+from riskbrief.analysis.network.scoring import panel_sample
+from riskbrief.analysis.network.study import HORIZONS, questions_on, unseen_questions
+from riskbrief.analysis.pooled.history import History
+from riskbrief.analysis.pooled.predict import FIRST_DAY, Questions, at_last_close, over_periods
+from riskbrief.analysis.volatility.curves import position
+from riskbrief.analysis.walk_forward import periods_of
 from riskbrief.report.formats import number, percent
-from riskbrief.report.sources.demo import PANEL_SOURCE, demo_panel
+from riskbrief.report.sources.demo import demo_panel
 
 SEEDS = 5
 ASSETS, DAYS = 20, 3250  # as many rows as the demo panel
@@ -40,29 +38,14 @@ def _score_row(label: str, scores: dict[str, Any]) -> list[str]:
     return [label, *skills, *(percent(scores[name], 2) for name in ("hit_rate_1", "hit_rate_5", "crossing_share"))]
 
 
-def targets_table(sample: Sample) -> str:
-    scores = sample.scores("quantile_net")
-    rows = [
-        ("Skill at 1% of at least 16%", percent(scores["skill_1"]), scores["skill_1"] >= 0.16),
-        ("Skill at 5% of at least 11%", percent(scores["skill_5"]), scores["skill_5"] >= 0.11),
-        ("1% hit rate from 0.7% to 1.4%", percent(scores["hit_rate_1"], 2), 0.007 <= scores["hit_rate_1"] <= 0.014),
-        ("No crossing quantiles", percent(scores["crossing_share"]), scores["crossing_share"] == 0),
-    ]
-    cells = [[target, measured, "met" if met else "**missed**"] for target, measured, met in rows]
-    return markdown("Targets of `quantile_net` on the demo panel", ["Target", "Measured", "Result"], cells)
-
-
-def panel_tables() -> Iterator[str]:
+def panel_table() -> str:
     split = split_panel(demo_panel(), HORIZONS)
-    (improved,) = trained(monotone, split.training[:1], seed=0, fitter=Fitter())
-    (recipes,) = trained(recipe, split.training[:1], seed=0, fitter=Fitter(), seeds=SEEDS)
-    first, *others = (replace(recipes, fits=[fit]) for fit in recipes.fits)
-    further = {f"cluster_net, further seed {index}": each for index, each in enumerate(others, 1)}
-    sample = panel_sample(split, {"cluster_net": first, **further, "quantile_net": improved})
+    fits = trained(split.training[:1], seed=0, fitter=Fitter(), seeds=SEEDS)
+    curves = {f"cluster_net, seed {seed}": recipe.quantiles(fit, split.unseen.lags) for seed, fit in enumerate(fits)}
+    sample = panel_sample(split, curves | {"quantile_net": unseen_questions(split).curves().values})
     header = ["Model", "Skill at 1%", "Skill at 5%", "Hits at 1%", "Hits at 5%", "Crossing"]
     rows = [_score_row(model, sample.scores(model)) for model in sample.forecasts]
-    yield markdown(f"Demo panel, {len(sample.outcomes):,} unseen rows", header, rows)
-    yield targets_table(sample)
+    return markdown(f"Demo panel, {len(sample.outcomes):,} unseen rows", header, rows)
 
 
 def simulate(variance: float, days: int, paths: int, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
@@ -99,57 +82,64 @@ def microseconds(task: Callable[[], object], repeats: int = 200) -> float:
     return 1e6 * (time.process_time() - start) / repeats
 
 
-def _race(network: Ensemble, rows: Rows, variances: Floats, rng: np.random.Generator) -> list[str]:
-    days, chosen = network.horizon, np.linspace(250, len(rows) - 1, STATES).astype(np.int64)
+def _race(ask: Callable[[Ints], Floats], days: int, variances: Floats, rng: np.random.Generator) -> list[str]:
+    """`ask` gives a network's curves on some days of the last asset."""
+    chosen, latest = np.linspace(250, DAYS - 1, STATES).astype(np.int64), np.arange(DAYS - 1000, DAYS)
     truth = np.array([monte_carlo_quantile(each, days, TRUE_PATHS, rng) for each in variances[chosen]])
-    error = relative_error(network.quantiles(rows[chosen])[:, position(0.01)], truth)
+    error = relative_error(ask(chosen)[:, position(0.01)], truth)
     paths = paths_to_match(error, variances[chosen], days, truth, rng)
     times = [
         microseconds(partial(monte_carlo_quantile, variances[-1], days, paths, rng)),
-        microseconds(partial(network.quantiles, rows[-1:])),
-        microseconds(partial(network.quantiles, rows[-1000:]), 20) / 1000,
+        microseconds(partial(ask, latest[-1:])),
+        microseconds(partial(ask, latest), 20) / 1000,
     ]
-    return [network.design.LABEL, str(days), percent(error), number(paths), *map(number, times)]
+    return [str(days), percent(error), number(paths), *map(number, times)]
+
+
+def _ask_pooled(returns: Floats, horizon: int, days: Ints) -> Floats:
+    return questions_on(returns, days).curves(horizon).values
+
+
+def _ask_cluster(fit: Arrays, lags: Floats, days: Ints) -> Floats:
+    return recipe.quantiles(fit, lags[days])
 
 
 def monte_carlo_table() -> str:
-    """Monte Carlo is given the true process. The networks learn it from simulated assets, and answer for another."""
+    """Monte Carlo is given the true process, and the cluster network learns it. The pooled network never saw it."""
     rng = np.random.default_rng(0)
     returns, variances = np.array(list(simulate(1e-4, DAYS, ASSETS + 1, rng))).transpose(1, 2, 0)
     training = [pooled(each) for each in zip(*(examples_of(asset, (1, 10)) for asset in returns[:-1]), strict=True)]
-    networks = [*trained(monotone, training, seed=0, fitter=Fitter())]
-    networks += trained(recipe, training, seed=0, fitter=Fitter())
-    rows = [_race(network, rows_of(returns[-1]), variances[-1], rng) for network in networks]
+    rows = []
+    for days, fit in zip((1, 10), trained(training, seed=0, fitter=Fitter()), strict=True):
+        asks = {
+            "quantile_net": partial(_ask_pooled, returns[-1], days),
+            "cluster_net": partial(_ask_cluster, fit, lags_of(returns[-1])),
+        }
+        rows += [[f"`{name}`", *_race(ask, days, variances[-1], rng)] for name, ask in asks.items()]
     header = ["Network", "Days", "Error", "Equal paths", "Monte Carlo (µs)", "Network, alone (µs)", "In a batch (µs)"]
     return markdown("Time for one 99% VaR, at equal accuracy", header, rows)
 
 
-def seconds_added(inputs: Inputs, fitter: Fitter) -> float:
-    """Both networks' walk-forward and their chapter. The other models run in between, off the clock."""
-    context, start = Context(inputs, fitter), time.process_time()
-    for name in DESIGNS:
-        run_model(model_named(name), context.market, periods_of(context.market.dates, "year"), context.study, fitter)
-    walked = time.process_time()
-    _ = context.forecasts
-    resumed = time.process_time()
-    context.chapter("network")
-    return time.process_time() - resumed + walked - start
+def speed_table() -> str:
+    returns = np.random.default_rng(0).standard_t(5, (500, 2500)) / 100
+    dates = np.busday_offset(np.datetime64("2016-01-04"), np.arange(2500), roll="forward")
+    periods = [Period(FIRST_DAY, FIRST_DAY, FIT_DAYS - 1), *periods_of(dates, "month")]
 
+    def all_horizons(asked: Questions) -> None:
+        for days in (1, 5, 10, 20):
+            asked.curves(days)
 
-def build_table() -> str:
-    panel = demo_panel()
-    prices = last_ten_years(panel.dates, next(iter(panel.closes.values())))
-    tomorrow, rows = prices.dates[-1] + timedelta(1), []
-    for label, pool in (("Ten years of one series", None), ("The same, with the demo panel", panel)):
-        inputs = Inputs(series="DEMO", source=PANEL_SOURCE, prices=prices, target_date=tomorrow, panel=pool)
-        fitter = CachingFitter(cache=None)  # it remembers its fits
-        rows.append([label, *(number(seconds_added(inputs, fitter), 2) for _ in range(2))])
-    return markdown("CPU time that the networks add to a build", ["Input", "First build (s)", "Fits known (s)"], rows)
+    tasks: dict[str, Callable[[], None]] = {
+        "Every day of ten years": lambda: all_horizons(over_periods(History(returns[0]), periods)),
+        "The last day": lambda: all_horizons(at_last_close(returns[:1, -FIT_DAYS:])),
+        "The last day of 500 series": lambda: all_horizons(at_last_close(returns[:, -FIT_DAYS:])),
+    }
+    rows = [[label, number(microseconds(task, 10) / 1000, 1)] for label, task in tasks.items()]
+    return markdown("CPU time of `quantile_net` at four horizons", ["Asked about", "Milliseconds"], rows)
 
 
 def main() -> None:
-    for text in (*panel_tables(), build_table(), monte_carlo_table()):
-        print(text)
+    print(panel_table(), speed_table(), monte_carlo_table(), sep="\n")
 
 
 if __name__ == "__main__":

@@ -47,13 +47,13 @@ class Battery:
             yield MAIN_ES, "e_process", e_process.e_test(growth[-self.days :])
 
 
-def too_short(scored_days: int, purpose: str) -> str | None:
-    """Why a chapter is missing, if it is."""
+def too_short(scored_days: int, purpose: str, first_day: int = FIT_DAYS - 1) -> str | None:
+    """Why a chapter is missing, if it is. `first_day` is the index of the return at which forecasts can begin."""
     if scored_days >= FEWEST_TESTED_DAYS:
         return None
     return (
         f"{purpose} needs {FEWEST_TESTED_DAYS} scored days and this history gives {scored_days}; "
-        f"{FIT_DAYS + FEWEST_TESTED_DAYS + 1:,} closes would be enough"
+        f"{first_day + FEWEST_TESTED_DAYS + 2:,} closes would be enough"
     )
 
 

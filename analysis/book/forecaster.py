@@ -21,5 +21,5 @@ class Headline:
     def __call__(self, dates: Dates, returns: Floats) -> dict[str, float]:
         fit_at = periods_of(dates, headline.REFIT)[-1].fit_at
         forecast = headline_numbers if self.longer else one_day_numbers
-        numbers = forecast(Market(dates, returns), len(dates) - 1, fit_at, self.settings.study, self.fitter)
+        numbers = forecast(Market(dates, returns), len(dates) - 1, fit_at, self.settings, self.fitter)
         return {each.name: numbers[each.name] for each in MEASURES if each.name in numbers}

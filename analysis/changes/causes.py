@@ -13,13 +13,13 @@ from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Previous
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import HEADLINE_NUMBERS
-from riskbrief.analysis.settings import StudySettings
+from riskbrief.analysis.settings import Settings
 from riskbrief.analysis.shapley import shapley
 from riskbrief.analysis.tables import rounded
 from riskbrief.analysis.tomorrow import headline_numbers
 
 Numbers = dict[str, float]
-Forecaster = Callable[[Market, int, int, StudySettings, Fitter], Numbers]
+Forecaster = Callable[[Market, int, int, Settings, Fitter], Numbers]
 
 
 class Move(Struct, frozen=True):
@@ -60,7 +60,7 @@ def moves(
         start = Period(stage.fit_at, last, last + 1).fit_window.start
         used = (column[start:].tobytes() for column in vars(market).values() if column is not None)
         if (key := (*used, last - stage.fit_at, msgspec.json.encode(stage.settings))) not in done:
-            found = forecaster(market, last, stage.fit_at, stage.settings.study, fitter)
+            found = forecaster(market, last, stage.fit_at, stage.settings, fitter)
             # Rounded as the results are, so that rounding leaves no remainder.
             done[key] = rounded(np.array([found.get(name, np.nan) for name in HEADLINE_NUMBERS]))
         return done[key]

@@ -60,6 +60,7 @@ def compute(context: Context) -> Chapter:
             "closes": len(dates),
             "years": years,
             "implied_days": 0 if market.implied is None else np.isfinite(market.implied).sum(),
+            "range_days": 0 if market.ranges is None else np.isfinite(market.ranges).sum(),
             "returns": len(market.returns),
             "flags": len(flags),
             "flat_closes": FLAT_CLOSES,
@@ -109,6 +110,10 @@ def var_99_without(moves: DoubtfulMoves, context: Context) -> float | None:
     """The headline's 99% VaR, as a log return, if these moves were faults and had been corrected."""
     if not len(moves.rows):
         return None
-    market = replace(context.market, returns=moves.removed_from(context.market.returns))
+    returns, ranges = moves.removed_from(context.market.returns), context.market.ranges
+    if ranges is not None:
+        ranges = np.where(returns == context.market.returns, ranges, np.nan)  # a day's range holds its gap too
+    market = replace(context.market, returns=returns, ranges=ranges)
     fit_at = periods_of(market.dates, headline.REFIT)[-1].fit_at
-    return one_day_numbers(market, len(market.dates) - 1, fit_at, context.study, context.fitter)[MAIN_VAR.name]
+    numbers = one_day_numbers(market, len(market.dates) - 1, fit_at, context.inputs.settings, context.fitter)
+    return numbers[MAIN_VAR.name]

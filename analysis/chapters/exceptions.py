@@ -10,6 +10,7 @@ from riskbrief.analysis.backtests import traffic_light as light
 from riskbrief.analysis.backtests.battery import backtests, spans, too_short
 from riskbrief.analysis.backtests.verdict import SIGNIFICANCE
 from riskbrief.analysis.context import Context
+from riskbrief.analysis.fits import FIT_DAYS
 from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR, VAR_UNDER_ES, VARS
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.scored import Scored
@@ -29,7 +30,9 @@ class Findings(TypedDict, total=False):
 
 def compute(context: Context) -> Chapter:
     record = context.record
-    exceptions, missing = record.hits(), too_short(len(record), "testing the forecasts")
+    early = context.forecasts.early
+    first_day = early.periods[0].start if early else FIT_DAYS - 1
+    exceptions, missing = record.hits(), too_short(len(record), "testing the forecasts", first_day)
     values = counts(record) | {"issued_days": np.isin(record.dates, context.issued.dates).sum()}
     tables = {"exceptions": dated_exceptions(record), "exception_counts": exception_counts(record)}
     tables["monitor_path"], watched = monitor(record)

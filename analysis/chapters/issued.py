@@ -38,7 +38,7 @@ def compute(context: Context) -> Chapter:
         values["first_issued"] = min(entry.date for entry in inputs.issued)
     if issued:
         threshold = {"loss_threshold": np.full(len(issued), context.study.loss_threshold)}
-        again = Scored(issued.dates, issued.realized, context.forecasts.scored["headline"].on(issued.dates) | threshold)
+        again = Scored(issued.dates, issued.realized, context.forecasts.headline_scored.on(issued.dates) | threshold)
         values |= differences(issued[MAIN_VAR], again[MAIN_VAR]) | {"exceptions": issued.hits().sum()}
         differs = values["differing_days"] > 0
         findings["recomputed"] = "differs" if differs else "the same" if values["compared_days"] else "not compared"

@@ -39,6 +39,7 @@ def compute(context: Context) -> Chapter:
             "persistence": latest["persistence"],
             "half_life": None if lasting else half_life(latest["persistence"]),
             "nu": latest["nu"],
+            "gjr_failed": models["gjr_t"].fits[-1].failure is not None,
         },
         tables={
             "parameters": parameters(context),
@@ -60,6 +61,7 @@ def parameters(context: Context) -> Table:
     cells = [
         (model, period.fit_at, name, value)
         for model, forecast in context.forecasts.models.items()
+        if model != "headline"
         for period, fit in zip(forecast.periods, forecast.fits, strict=True)
         for name, value in fit.parameters.items()
     ]
@@ -74,7 +76,7 @@ def failed_fits(context: Context) -> list[Failure]:
         Failure(model, dates[period.fit_at], fit.failure)
         for model, forecast in forecasts.models.items()
         for period, fit in zip(forecast.periods, forecast.fits, strict=True)
-        if fit.failure
+        if fit.failure and model != "headline"
     ]
     return failures + [
         Failure("logistic", dates[period.fit_at], failure) for period, failure in forecasts.logistic_failures.items()

@@ -7,16 +7,16 @@ import numpy as np
 from riskbrief.analysis.backtests.traffic_light import Zone, recent_zone
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.fits import Period
-from riskbrief.analysis.forecast import Forecasts
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import LAST_DIGIT, LONGER, MAIN_ES, MAIN_VAR, MEASURES, VARS
-from riskbrief.analysis.models import headline
 from riskbrief.analysis.results import Chapter, Table
+from riskbrief.analysis.settings import POOLED_NETWORK
 from riskbrief.analysis.tables import chapter, table, table_of_rows
 from riskbrief.analysis.tomorrow import headline_numbers
 
 LITTLE_CHANGE = 0.005  # smaller relative changes would print as 0%
 FEWEST_PAST_DAYS = 100
+RECENT_RANGES = 20
 # A risk this high, or a rise this sharp, needs attention even when the model has coped.
 HIGH_RANK, SHARP_RISE = 0.95, 0.25
 UNDEFINED = {
@@ -32,7 +32,7 @@ UNDEFINED = {
     "issued_earlier_var_99": "no earlier revision stands as the issued forecast",
 }
 
-ImpliedUse = Literal["used", "not arrived", "too little history", "not asked for"]
+ImpliedUse = Literal["used", "not arrived", "too little history", "not read by the model", "not asked for"]
 
 
 class Findings(TypedDict, total=False):
@@ -49,9 +49,9 @@ def compute(context: Context) -> Chapter:
     forecasts, market, implied = context.forecasts, context.market, implied_volatility(context)
     last, earlier = len(market.returns) - 1, context.inputs.issued_earlier
     today = _numbers_at(context, market, last)
-    # Dropping to the closes-only model for a day is no move in risk, so the day before drops to it too.
-    yesterday = _numbers_at(context, market.closes_only if implied == "not arrived" else market, last - 1)
-    numbers, others = headline_table(context, today, yesterday), other_models(forecasts)
+    # A day without implied volatility is no move in risk, so the day before does without it too.
+    yesterday = _numbers_at(context, market.without_implied if implied == "not arrived" else market, last - 1)
+    numbers, others = headline_table(context, today, yesterday), other_models(context)
     values = today | movement(context, today[MAIN_VAR.name], yesterday[MAIN_VAR.name]) | last_day(context)
     change, beyond, limit_used = values["change"], values["last_beyond"], values["limit_used"]
     findings = Findings(
@@ -65,13 +65,14 @@ def compute(context: Context) -> Chapter:
     concerns = attention(context, findings, change)
     findings["attention"] = "needed" if concerns else "not needed"
     values |= {
+        "uses_ranges": uses_ranges(context),
         "close": context.inputs.prices.closes[-1],
         "issued_earlier_var_99": earlier and earlier.var_99,
         "implied_is_back": implied == "used" and not _uses_implied(context, last - 1),
         "exceptions_to_next_zone": exceptions_to_next_zone(context.chapter("exceptions")),
         "place_among_models": place_among(today[MAIN_VAR.name], others),
         "price_fall_10d": -np.expm1(-today[LONGER[0].name]),
-        "ranked_from": forecasts.dates[0],
+        "ranked_from": market.dates[forecasts.headline_periods[0].start],
         "fit_days": len(market.returns[forecasts.models["headline"].periods[-1].fit_window]),
     }
     tables = {
@@ -87,12 +88,13 @@ def _period_of(context: Context, day: int) -> Period:
 
 
 def _numbers_at(context: Context, market: Market, day: int) -> dict[str, Any]:
-    return headline_numbers(market, day, _period_of(context, day).fit_at, context.study, context.fitter)
+    return headline_numbers(market, day, _period_of(context, day).fit_at, context.inputs.settings, context.fitter)
 
 
 def _uses_implied(context: Context, day: int) -> bool:
-    period = _period_of(context, day)
-    return bool(headline.uses_implied(context.market, period)[day - period.start])
+    forecast, period = context.forecasts.models["headline"], _period_of(context, day)
+    used = forecast.fits[forecast.periods.index(period)].uses_implied
+    return used is not None and bool(used[day - period.start])
 
 
 def movement(context: Context, var: float, var_before: float) -> dict[str, Any]:
@@ -134,9 +136,17 @@ def implied_volatility(context: Context) -> ImpliedUse:
     market = context.market
     if context.inputs.implied_source is None:
         return "not asked for"
+    if context.forecasts.models["headline"].fits[-1].uses_implied is None:
+        return "not read by the model"
     if _uses_implied(context, len(market.returns) - 1):
         return "used"
     return "too little history" if market.implied is not None and market.implied[-1] > 0 else "not arrived"
+
+
+def uses_ranges(context: Context) -> bool:
+    """Whether the forecast read a real range on any of the last days."""
+    ranges, model = context.market.ranges, context.inputs.settings.forecast.model
+    return model == POOLED_NETWORK and ranges is not None and bool(np.isfinite(ranges[-RECENT_RANGES:]).any())
 
 
 def attention(context: Context, findings: Findings, change: float) -> list[str]:
@@ -162,7 +172,7 @@ def attention(context: Context, findings: Findings, change: float) -> list[str]:
 
 def headline_table(context: Context, today: dict[str, float], yesterday: dict[str, float]) -> Table:
     """`rank` is the share of earlier days on which the number was lower."""
-    past, latest = context.forecasts.scored["headline"], context.forecasts.models["headline"].latest
+    past, latest = context.forecasts.headline_scored, context.forecasts.models["headline"].latest
     ranked, losses = past.numbers if len(past) >= FEWEST_PAST_DAYS else {}, [each.name for each in MEASURES]
     rows: list[dict[str, Any]] = [
         {
@@ -178,12 +188,12 @@ def headline_table(context: Context, today: dict[str, float], yesterday: dict[st
     return table_of_rows(rows, key="measure", undefined=UNDEFINED)
 
 
-def other_models(forecasts: Forecasts) -> Table:
+def other_models(context: Context) -> Table:
     """Lowest VaR first."""
     rows: list[dict[str, Any]] = [
         {"model": name} | {number: model.latest[number] for number in (MAIN_VAR.name, MAIN_ES.name, "p_loss")}
-        for name, model in forecasts.models.items()
-        if name != "headline"
+        for name, model in context.forecasts.models.items()
+        if name not in ("headline", context.inputs.settings.forecast.model)
     ]
     return table_of_rows(sorted(rows, key=lambda row: row[MAIN_VAR.name]), key="model")
 

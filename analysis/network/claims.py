@@ -1,15 +1,12 @@
 """Measure the three published claims, by asking a network about many real days."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from riskbrief.analysis.arrays import Floats, Ints
-from riskbrief.analysis.network.curves import crosses, position
-from riskbrief.analysis.network.ensemble import Ensemble
-from riskbrief.analysis.network.rows import Rows
+from riskbrief.analysis.volatility.curves import crosses, position
 
 Holds = Literal["holds", "mostly holds", "does not hold"]
 HOLDS_FROM, MOSTLY_FROM = 0.95, 0.75
@@ -34,9 +31,9 @@ def verdict(share: float) -> Holds:
     return "holds" if share >= HOLDS_FROM else "mostly holds" if share >= MOSTLY_FROM else "does not hold"
 
 
-def calm_and_shaky(rows: Rows) -> tuple[Ints, Ints]:
+def calm_and_shaky(lags: Floats) -> tuple[Ints, Ints]:
     """The fifth of the rows whose five returns are smallest, and the fifth whose are largest."""
-    order, fifth = np.argsort((rows.lags**2).sum(axis=1), kind="stable"), len(rows) // 5
+    order, fifth = np.argsort((lags**2).sum(axis=1), kind="stable"), len(lags) // 5
     return order[:fifth], order[-fifth:]
 
 
@@ -45,9 +42,9 @@ def width(curves: Floats) -> Floats:
     return np.asarray(curves[..., position(0.95)] - curves[..., position(0.05)])
 
 
-def measure(by_horizon: Sequence[Ensemble], rows: Rows) -> Claims:
-    curves = np.array([network.quantiles(rows) for network in by_horizon])
-    calm, shaky = (curves[0, chosen] for chosen in calm_and_shaky(rows))
+def measure(curves: Floats, lags: Floats) -> Claims:
+    """From a network's answers, of the shape (horizons, days, levels), and the five returns of each day."""
+    calm, shaky = (curves[0, chosen] for chosen in calm_and_shaky(lags))
     shares = {
         "levels": 1 - crosses(curves[0]).mean(),
         "shaky": (width(shaky)[:, None] > width(calm)).mean(),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.arrays import Dates, Floats, Ints
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.inputs import Panel
 from riskbrief.analysis.market import as_dates
@@ -21,8 +21,10 @@ MOST_OVERLAPPING_ROWS = 20_000  # at longer horizons, where neighbouring rows sh
 @dataclass(frozen=True)
 class Split:
     dates: Dates  # of the returns: an example's outcome begins on `dates[day + 1]`
+    returns: Floats  # one row per asset
     training: list[Examples]  # one per horizon
     unseen: Examples  # one day ahead
+    unseen_days: list[Ints]  # the same rows, by asset
     training_ewma: Floats  # the rival's volatility, for the rows of `training[0]`
     unseen_ewma: Floats
     assets: int  # those with a training or an unseen row
@@ -96,6 +98,8 @@ def _split_at(cut: int, dates: Dates, returns: Floats, horizons: Sequence[int]) 
     assets = sum(len(early) + len(late) > 0 for early, late in zip(training[0], unseen, strict=True))
     return Split(
         dates=dates,
+        returns=returns,
+        unseen_days=[each.days for each in unseen],
         training=[pooled(each) for each in training],
         unseen=pooled(unseen),
         training_ewma=_ewma(past, training[0]),

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from riskbrief.analysis.adam import Adam
 from riskbrief.analysis.arrays import Floats, Ints
 
 Sizes = tuple[int, ...]
@@ -23,8 +24,6 @@ class Schedule:
     batch: int
     rate: float
     dropout: float
-    decay: float = 0.0  # weight decay, apart from the gradient (Loshchilov and Hutter)
-    anneal: bool = False  # whether the rate falls in a straight line to zero
 
 
 def layers_of(weights: Floats, sizes: Sizes) -> Layers:
@@ -37,12 +36,11 @@ def layers_of(weights: Floats, sizes: Sizes) -> Layers:
     return layers
 
 
-def initial_weights(sizes: Sizes, rng: np.random.Generator, *, last_gain: float = 1.0) -> Floats:
-    """He's normal start. With a `last_gain` of zero, every output starts at zero."""
+def initial_weights(sizes: Sizes, rng: np.random.Generator) -> Floats:
+    """He's normal start."""
     weights = np.zeros(sum((fan_in + 1) * fan_out for fan_in, fan_out in pairwise(sizes)))
     for matrix, _ in layers_of(weights, sizes):
         matrix[:] = rng.standard_normal(matrix.shape) * np.sqrt(2 / len(matrix))
-    matrix *= last_gain
     return weights
 
 
@@ -89,20 +87,6 @@ def dropout_masks(shape: tuple[int, ...], share: float, rng: np.random.Generator
     return np.asarray((draws >= round(share * 2**16)) * (1 / (1 - share)))
 
 
-class Adam:
-    """Kingma and Ba (2015), with their constants."""
-
-    def __init__(self, weights: Floats) -> None:
-        self.mean, self.square, self.steps = np.zeros_like(weights), np.zeros_like(weights), 0
-
-    def direction(self, gradient: Floats) -> Floats:
-        self.steps += 1
-        self.mean += 0.1 * (gradient - self.mean)
-        self.square += 0.001 * (gradient * gradient - self.square)
-        size = np.sqrt(self.square / (1 - 0.999**self.steps)) + 1e-8
-        return np.asarray(self.mean / (1 - 0.9**self.steps) / size)
-
-
 def _batches(rows: int, schedule: Schedule, rng: np.random.Generator) -> Iterator[Ints]:
     for _ in range(schedule.epochs):
         order = rng.permutation(rows)
@@ -116,11 +100,9 @@ def train(
     """The weights after the schedule. The hidden layers are all of one width."""
     weights, gradient, adam = start.copy(), np.zeros_like(start), Adam(start)
     layers, gradients = layers_of(weights, sizes), layers_of(gradient, sizes)
-    steps = schedule.epochs * -(-len(inputs) // schedule.batch)
-    for step, rows in enumerate(_batches(len(inputs), schedule, rng)):
+    for rows in _batches(len(inputs), schedule, rng):
         masks = dropout_masks((len(sizes) - 2, len(rows), sizes[1]), schedule.dropout, rng)
         signals = forward(layers, inputs[rows], masks)
         backward(layers, signals, masks, loss(signals[-1], rows), gradients)
-        rate = schedule.rate * (1 - step / steps if schedule.anneal else 1)
-        weights -= rate * (adam.direction(gradient) + schedule.decay * weights)
+        weights -= schedule.rate * adam.direction(gradient)
     return weights

@@ -8,28 +8,18 @@ import numpy as np
 from scipy.special import ndtri
 
 from riskbrief.analysis.arrays import Arrays, Floats, Ints
-from riskbrief.analysis.fitter import Job
 from riskbrief.analysis.network import perceptron
-from riskbrief.analysis.network.curves import LEVELS
 from riskbrief.analysis.network.kmeans import kmeans
-from riskbrief.analysis.network.rows import LAGS, Examples, Rows
+from riskbrief.analysis.network.rows import LAGS
+from riskbrief.analysis.volatility.curves import LEVELS
 from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY
 
 LABEL = "Cluster network"
-SEEDS = 1
 CLUSTERS = 10
 EPOCHS = 30
 INPUTS = tuple(f"return_{lag + 1}" for lag in range(LAGS))
 SIZES = (LAGS + 1, 32, 32, 32, 32, 1)
 INPUT_UNIT = 3  # standard deviations: small inputs limit the harm of asking far from every cluster
-
-
-def inputs_of(rows: Rows) -> Floats:
-    return rows.lags
-
-
-def training_data(examples: Examples) -> Job:
-    return examples.rows.lags, examples.outcomes
 
 
 def clustered(outcomes: Floats, centres: Floats, labels: Ints) -> tuple[Floats, Floats, Floats]:
@@ -68,10 +58,10 @@ def train(lags: Floats, outcomes: Floats, seed: int, member: int) -> Arrays:
     }
 
 
-def quantiles(fit: Arrays, rows: Rows, horizon: int) -> Floats:
+def quantiles(fit: Arrays, lags: Floats) -> Floats:
     """Step 5: ask with five real returns and each level. The answers may cross."""
     input_unit, output_unit = fit["units"]
-    questions = np.empty((len(rows), len(LEVELS), LAGS + 1))
-    questions[..., :LAGS] = rows.lags[:, None] / input_unit
+    questions = np.empty((len(lags), len(LEVELS), LAGS + 1))
+    questions[..., :LAGS] = lags[:, None] / input_unit
     questions[..., LAGS] = ndtri(LEVELS)
     return np.asarray(perceptron.predict(fit["weights"], SIZES, questions)[..., 0] * output_unit)

@@ -10,12 +10,11 @@ from riskbrief.analysis.backtests.comparison import diebold_mariano
 from riskbrief.analysis.backtests.scores import gain, pinball
 from riskbrief.analysis.backtests.verdict import Verdict
 from riskbrief.analysis.forecast import Forecasts
-from riskbrief.analysis.network.curves import LEVELS, Curves, crosses, position
-from riskbrief.analysis.network.ensemble import DESIGNS, Ensemble
-from riskbrief.analysis.network.monotone import starting_curve, targets_of
 from riskbrief.analysis.network.panel import Split
 from riskbrief.analysis.scored import hits
+from riskbrief.analysis.volatility.curves import LEVELS, Curves, crosses, position
 
+NETWORKS = ("cluster_net", "quantile_net")
 SCORED_LEVELS = {0.01: ("skill_1", "hit_rate_1"), 0.05: ("skill_5", "hit_rate_5")}  # with their columns
 
 
@@ -49,21 +48,19 @@ class Sample:
 
 
 def walk_forward_sample(returns: Floats, forecasts: Forecasts) -> Sample:
-    periods = forecasts.models["quantile_net"].periods
+    periods = forecasts.models["cluster_net"].periods
     fixed = [np.tile(np.quantile(returns[each.fit_window], LEVELS), (each.stop - each.start, 1)) for each in periods]
     raw = {
         name: np.concatenate([cast(Curves, fit.distribution).raw for fit in forecasts.models[name].fits])
-        for name in DESIGNS
+        for name in NETWORKS
     }
     scored = forecasts.paired(raw | {"fixed": np.concatenate(fixed)})
     return Sample(scored.realized, np.arange(len(scored)), scored.numbers["fixed"], {n: scored.numbers[n] for n in raw})
 
 
-def panel_sample(split: Split, networks: dict[str, Ensemble]) -> Sample:
-    """The pooled networks, the quantile network before it learns anything, and EWMA with an empirical tail."""
+def panel_sample(split: Split, networks: dict[str, Floats]) -> Sample:
+    """The networks' curves for the unseen rows, beside EWMA with an empirical tail."""
     training, unseen = split.training[0], split.unseen
-    forecasts = {name: network.quantiles(unseen.rows) for name, network in networks.items()} | {
-        "untrained": unseen.rows.volatility[:, None] * starting_curve(targets_of(training)),
-        "ewma_empirical": split.unseen_ewma[:, None] * np.quantile(training.outcomes / split.training_ewma, LEVELS),
-    }
-    return Sample(unseen.outcomes, unseen.days, np.quantile(training.outcomes, LEVELS), forecasts)
+    ewma = split.unseen_ewma[:, None] * np.quantile(training.outcomes / split.training_ewma, LEVELS)
+    fixed = np.quantile(training.outcomes, LEVELS)
+    return Sample(unseen.outcomes, unseen.days, fixed, networks | {"ewma_empirical": ewma})

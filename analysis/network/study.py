@@ -1,14 +1,17 @@
-"""The networks that the chapter questions: pooled over the panel if there is one, else the series' own latest."""
+"""What the chapter asks both networks, and what they answer. Every answer is a curve at `curves.LEVELS`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from riskbrief.analysis.arrays import Floats
-from riskbrief.analysis.fitter import Fitter
-from riskbrief.analysis.network.ensemble import DESIGNS, Ensemble, trained
+from riskbrief.analysis.arrays import Arrays, Floats, Ints
+from riskbrief.analysis.fits import Period
+from riskbrief.analysis.network import recipe
 from riskbrief.analysis.network.panel import Split
-from riskbrief.analysis.network.rows import LAGS, Examples, Rows, rows_of
+from riskbrief.analysis.network.rows import LAGS
+from riskbrief.analysis.pooled.history import History
+from riskbrief.analysis.pooled.predict import Questions, at_last_close, over_periods
 
 HORIZONS = (1, 5, 10)
 PUBLISHED_RETURNS = (-0.008, -0.007, -0.001, 0.002, 0.008)  # the latest first
@@ -16,30 +19,40 @@ MOST_PROBES = 500
 
 
 @dataclass(frozen=True)
-class Study:
-    networks: dict[str, list[Ensemble]]  # by model, then by horizon
-    probes: Examples  # the days that the claims are measured on
-
-    @property
-    def one_day(self) -> dict[str, Ensemble]:
-        return {name: by_horizon[0] for name, by_horizon in self.networks.items()}
+class Answers:
+    probes: Floats  # (HORIZONS, days, levels), on the days that the claims are measured on
+    latest: Floats  # (HORIZONS, levels)
+    published: Floats  # one day ahead, after the published five returns
 
 
-def _networks(training: list[Examples], purpose: str, seed: int, fitter: Fitter) -> dict[str, list[Ensemble]]:
-    return {
-        name: trained(design, training, seed=seed, fitter=fitter, purpose=purpose) for name, design in DESIGNS.items()
-    }
+def cluster_answers(by_horizon: Sequence[Arrays], probes: Floats, latest: Floats) -> Answers:
+    """`probes` and `latest` hold five returns in each row."""
+    return Answers(
+        np.array([recipe.quantiles(fit, probes) for fit in by_horizon]),
+        np.array([recipe.quantiles(fit, latest)[0] for fit in by_horizon]),
+        recipe.quantiles(by_horizon[0], np.array([PUBLISHED_RETURNS]))[0],
+    )
 
 
-def own_study(training: list[Examples], seed: int, fitter: Fitter) -> Study:
-    return Study(_networks(training, "horizons", seed, fitter), training[0][-MOST_PROBES:])
+def pooled_answers(probes: Questions, latest: Questions, returns: Floats) -> Answers:
+    """The published five returns take the place of the last five of `returns`, since it reads earlier days too."""
+    published = at_last_close(np.concatenate([returns[:-LAGS], PUBLISHED_RETURNS[::-1]])[None])
+    return Answers(
+        np.array([probes.curves(days).values for days in HORIZONS]),
+        np.array([latest.curves(days).values[0] for days in HORIZONS]),
+        published.curves().values[0],
+    )
 
 
-def pooled_study(split: Split, seed: int, fitter: Fitter) -> Study:
-    probes = split.unseen[np.random.default_rng(0).permutation(len(split.unseen))[:MOST_PROBES]]
-    return Study(_networks(split.training, "on the panel", seed, fitter), probes)
+def questions_on(returns: Floats, days: Ints) -> Questions:
+    """Some days of one series, in rising order, from closes alone. Missing returns are passed over."""
+    known = ~np.isnan(returns)
+    places = known.cumsum()[days] - 1
+    first, last = int(places[0]), int(places[-1])
+    return over_periods(History(returns[known]), [Period(first, first, last + 1)])[places - first]
 
 
-def published_row(returns: Floats) -> Rows:
-    """The published five returns in place of the latest five. The quantile network needs the days before them too."""
-    return rows_of(np.concatenate([returns[:-LAGS], PUBLISHED_RETURNS[::-1]]))[-1:]
+def unseen_questions(split: Split) -> Questions:
+    """The rows of `split.unseen`, in its order."""
+    assets = zip(split.returns, split.unseen_days, strict=True)
+    return Questions.joined([questions_on(returns, days) for returns, days in assets if len(days)])

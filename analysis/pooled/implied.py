@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskbrief.analysis.arrays import Floats
+from riskbrief.analysis.arrays import Flags, Floats
 from riskbrief.analysis.pooled.features import WARM_UP, Features, Picks, day_before, running_mean
 from riskbrief.analysis.pooled.history import History
 from riskbrief.analysis.volatility.filters import LEAST_VOLATILITY, decayed_mean, decayed_sum
@@ -17,14 +17,16 @@ _PRIOR = 20.0
 
 @dataclass(frozen=True)
 class Implied:
-    weight: Floats  # for each picked day, from 0 to 1; zero on a day without a value
+    known: Flags  # for each picked day: it has a value, and enough came before
+    weight: Floats  # from 0 to 1; zero where not known
     signals: Floats  # (picked days, SIGNALS), already multiplied by the weight
 
 
 def implied_of(history: History, features: Features, picks: Picks) -> Implied:
     """All signals are differences of logarithms from their own past, so the unit of the values does not matter."""
     if history.implied is None:
-        return Implied(np.zeros(len(picks[0])), np.zeros((len(picks[0]), len(SIGNALS))))
+        days = len(picks[0])
+        return Implied(np.zeros(days, dtype=bool), np.zeros(days), np.zeros((days, len(SIGNALS))))
     level = np.log(np.where(history.implied > 0, history.implied, np.nan))
     level[..., :WARM_UP] = np.nan
     moves = features.move_sizes
@@ -41,12 +43,13 @@ def implied_of(history: History, features: Features, picks: Picks) -> Implied:
     excess = np.minimum(np.abs(history.returns) / np.maximum(day_before(size), LEAST_VOLATILITY), 5) - 1
     evidence, spread = (decayed_sum(each, 0.999)[picks] for each in (signal * excess, signal**2))
     slope = (evidence + _PRIOR * _shared_variance(level, features.surprises, picks)) / (spread + _PRIOR)
-    known = ~np.isnan(level)
-    weight = np.clip(slope, 0, 1) * known[picks] * (known.cumsum(axis=-1)[picks] >= FEWEST_IMPLIED)
+    present = ~np.isnan(level)
+    known = present[picks] & (present.cumsum(axis=-1)[picks] >= FEWEST_IMPLIED)
+    weight = np.clip(slope, 0, 1) * known
 
     news_since = log_size - day_before(log_size)  # today's move, which yesterday's value cannot know
     signals = np.column_stack([each[picks] for each in (*gaps, *rises, news_since)])
-    return Implied(weight, weight[:, None] * np.clip(signals, -1, 1))
+    return Implied(known, weight, weight[:, None] * np.clip(signals, -1, 1))
 
 
 def _shared_variance(level: Floats, surprises: Floats, picks: Picks) -> Floats:

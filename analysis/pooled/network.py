@@ -14,8 +14,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from riskbrief.analysis.arrays import Floats
-from riskbrief.analysis.network.curves import LEVELS, MEDIAN
 from riskbrief.analysis.pooled.features import Columns
+from riskbrief.analysis.volatility.curves import LEVELS, MEDIAN
 
 LONGEST_HORIZON = 20
 OUTPUTS = len(LEVELS) + 1  # the width, the median, and each step

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import numpy as np
 
-from riskbrief.analysis.arrays import Floats
-from riskbrief.analysis.models.protocol import Period
-from riskbrief.analysis.network.curves import Curves
+from riskbrief.analysis.arrays import Flags, Floats, Ints
+from riskbrief.analysis.fits import Period
 from riskbrief.analysis.pooled.features import Picks, features_of
 from riskbrief.analysis.pooled.history import History
 from riskbrief.analysis.pooled.implied import implied_of
 from riskbrief.analysis.pooled.network import Network, Weights, curves_of, shipped_weights
+from riskbrief.analysis.volatility.curves import Curves
 
 LAST_TRAINING_DAY = date(2015, 12, 31)
-FEWEST_RETURNS = 250
+FIRST_DAY = 249  # the index of the 250th return, before which the network was never trained
 # On eras left out of training, 1.08% of days fell beyond the 99% VaR. This much more width brought that to 1%.
 MARGIN = 1.02
 _WINDOWS_AT_ONCE = 24  # keeps the running means in the processor's cache
@@ -28,8 +29,21 @@ class Questions:
     weights: Weights
     scale: Floats
     features: Floats  # in the order of `weights.scaling.names`
+    implied_known: Flags
     implied_weight: Floats
     implied_signals: Floats
+
+    @property
+    def _columns(self) -> tuple[Any, ...]:
+        return self.scale, self.features, self.implied_known, self.implied_weight, self.implied_signals
+
+    def __getitem__(self, which: slice | Ints) -> "Questions":
+        return Questions(self.weights, *(column[which] for column in self._columns))
+
+    @staticmethod
+    def joined(parts: Sequence["Questions"]) -> "Questions":
+        columns = zip(*(part._columns for part in parts), strict=True)
+        return Questions(parts[0].weights, *map(np.concatenate, columns))
 
     def curves(self, days: int = 1, seed: Network | None = None) -> Curves:
         """The distribution of the log return over the next `days` trading days: by all seeds, or by one of them."""
@@ -40,14 +54,10 @@ class Questions:
         return Curves(values, values)
 
 
-def _questions(parts: Sequence[tuple[History, Picks]], weights: Weights | None) -> Questions:
-    weights = weights or shipped_weights()
-    rows = []
-    for history, picks in parts:
-        features = features_of(history, picks)
-        implied = implied_of(history, features, picks)
-        rows.append((features.scale, weights.scaling.matrix(features.columns), implied.weight, implied.signals))
-    return Questions(weights, *(np.concatenate(column) for column in zip(*rows, strict=True)))
+def _questions(history: History, picks: Picks, weights: Weights) -> Questions:
+    features = features_of(history, picks)
+    implied, matrix = implied_of(history, features, picks), weights.scaling.matrix(features.columns)
+    return Questions(weights, features.scale, matrix, implied.known, implied.weight, implied.signals)
 
 
 def over_periods(history: History, periods: Sequence[Period], weights: Weights | None = None) -> Questions:
@@ -60,8 +70,9 @@ def over_periods(history: History, periods: Sequence[Period], weights: Weights |
         chosen = (first <= windows) & (windows < first + _WINDOWS_AT_ONCE)
         ages = (days - starts)[chosen]
         spans = distinct[first : first + _WINDOWS_AT_ONCE, None] + np.arange(ages.max() + 1)
-        parts.append((history.take(np.minimum(spans, days[-1])), (windows[chosen] - first, ages)))
-    return _questions(parts, weights)
+        cut = history.take(np.minimum(spans, days[-1]))
+        parts.append(_questions(cut, (windows[chosen] - first, ages), weights or shipped_weights()))
+    return Questions.joined(parts)
 
 
 def at_last_close(returns: Floats) -> Questions:
@@ -70,5 +81,6 @@ def at_last_close(returns: Floats) -> Questions:
     Rows that begin with the fit window of the last period give exactly the numbers of `over_periods`.
     """
     blocks = np.split(returns, range(_WINDOWS_AT_ONCE, len(returns), _WINDOWS_AT_ONCE))
-    last = returns.shape[1] - 1
-    return _questions([(History(each), (np.arange(len(each)), np.full(len(each), last))) for each in blocks], None)
+    picks = [(np.arange(len(block)), np.full(len(block), returns.shape[1] - 1)) for block in blocks]
+    weights = shipped_weights()
+    return Questions.joined([_questions(History(x), last, weights) for x, last in zip(blocks, picks, strict=True)])

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.measures import HORIZONS
 from riskbrief.analysis.pooled.features import features_of
 from riskbrief.analysis.pooled.history import History
 from riskbrief.analysis.pooled.implied import implied_of
-from riskbrief.analysis.pooled.predict import FEWEST_RETURNS
+from riskbrief.analysis.pooled.predict import FIRST_DAY
 
-HORIZONS = (1, 5, 10, 20)
 # Each kind's share of the draws, so that the many stocks do not drown the few bonds.
 SHARES = {
     "US stocks": 0.15,
@@ -55,7 +55,7 @@ def _rows(history: History) -> Rows:
     days = len(history.returns)
     starts = np.arange(0, max(days - _WINDOW + _STRIDE, 1), _STRIDE)[:, None]
     ages = np.arange(_WINDOW)
-    youngest = np.where(starts == 0, FEWEST_RETURNS - 1, _WINDOW - _STRIDE)
+    youngest = np.where(starts == 0, FIRST_DAY, _WINDOW - _STRIDE)
     windows, picked = np.nonzero((ages >= youngest) & (starts + ages < days - max(HORIZONS)))
     cut = history.take(np.minimum(starts + ages, days - 1))
     features = features_of(cut, (windows, picked))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
+from riskbrief.analysis.adam import Adam
 from riskbrief.analysis.arrays import Floats, Ints
-from riskbrief.analysis.network.curves import LEVELS, MEDIAN
-from riskbrief.analysis.network.perceptron import Adam
+from riskbrief.analysis.measures import HORIZONS
 from riskbrief.analysis.pooled.features import RANGE_PREFIX
 from riskbrief.analysis.pooled.network import (
     MEDIAN_GAIN,
@@ -21,7 +21,8 @@ from riskbrief.analysis.pooled.network import (
     horizon_input,
     steps_of,
 )
-from riskbrief.analysis.pooled.rows import HORIZONS, Rows
+from riskbrief.analysis.pooled.rows import Rows
+from riskbrief.analysis.volatility.curves import LEVELS, MEDIAN
 
 # The levels that VaR and ES are read from count most.
 LEVEL_WEIGHTS = np.array([2, 3, 2, 1.3, 0.3, 0.15, 0.07, 0.07, 0.05, 0.05, 0.1, 0.2, 0.2, 0.3, 0.3])

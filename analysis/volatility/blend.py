@@ -1,4 +1,4 @@
-"""The headline model's scale of tomorrow's return: a fixed blend of GJR-GARCH, recent moves and implied volatility.
+"""The scale that `blend_t` gives tomorrow's return: a fixed blend of GJR-GARCH, recent moves and implied volatility.
 
 Every constant was chosen on data that ends before 2016; docs/methods/forecasts.md says how. Changing one to suit later
 data would void the measured accuracy.

@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Meta
 
 from riskbrief.analysis.layouts import LAYOUTS
-from riskbrief.analysis.settings import DoubtSettings, ReportSettings, Settings, StudySettings
+from riskbrief.analysis.models import MODELS
+from riskbrief.analysis.settings import DoubtSettings, ForecastSettings, ReportSettings, Settings, StudySettings
 from riskbrief.report.config.mail import MailSettings
 from riskbrief.report.errors import suggestion
 from riskbrief.report.sources.book.settings import BookSettings
@@ -37,6 +38,12 @@ class StudyConfig(StudySettings, frozen=True, kw_only=True, forbid_unknown_field
     """Unlike what an edition has stored, a settings file may hold no unknown name."""
 
 
+class ForecastConfig(ForecastSettings, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    def __post_init__(self) -> None:
+        if self.model not in (choices := MODELS[1:]):
+            raise ValueError(f"there is no model {self.model!r} for page one; choose from {', '.join(choices)}")
+
+
 class DoubtConfig(DoubtSettings, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A misspelt name would leave a doubt unsettled."""
 
@@ -47,6 +54,7 @@ class Config(Section, frozen=True, kw_only=True):
     report: ReportConfig = ReportConfig()
     data: DataSettings = DataSettings()
     book: BookSettings = BookSettings()
+    forecast: ForecastConfig = ForecastConfig()
     study: StudyConfig = StudyConfig()
     doubts: DoubtConfig = DoubtConfig()
     fred: FredSettings = FredSettings()

@@ -16,9 +16,9 @@ PANELS: dict[str, list[Line]] = {
         ("gjr_t", "gamma", "GJR-t, falls", "-"),
     ],
     "Degrees of freedom (fewer: heavier tails)": [("garch_t", "nu", "GARCH-t", "--"), ("gjr_t", "nu", "GJR-t", "-")],
-    "Width of the headline model’s tail": [
-        ("headline", "width", "Closes only", "--"),
-        ("headline", "implied_width", "With implied", "-"),
+    "Tail width, and weight of implied volatility": [
+        ("blend_t", "width", "Blend-t, width", "--"),
+        ("quantile_net", "implied_weight", "Network, weight", "-"),
     ],
 }
 # Beyond this a t is all but normal, and one such fit would flatten the rest of the line.

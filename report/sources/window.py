@@ -5,7 +5,7 @@ from datetime import date
 from math import prod
 
 from riskbrief.analysis.errors import InputError
-from riskbrief.analysis.inputs import Correction, Inputs, Panel, Prices, Source
+from riskbrief.analysis.inputs import Correction, Inputs, Panel, Prices, Ranges, Source
 from riskbrief.analysis.settings import Settings
 from riskbrief.report import clock
 from riskbrief.report.sources import checks
@@ -43,6 +43,7 @@ def inputs_at(loaded: Loaded, as_of: date | None, settings: Settings) -> Inputs:
         calendar=calendar.name,
         holidays=tuple(day for day in calendar.shut_weekdays(prices.dates[0], last) if day not in traded),
         implied=implied,
+        ranges=_ranges_on(prices, series) if settings.forecast.ranges else None,
         implied_source=implied_source,
         panel=_panel_until(last, loaded),
         panel_source=loaded.panel_source,
@@ -68,6 +69,20 @@ def window_of(series: Series, start: date | None, as_of: date | None) -> Prices:
         later = prod(each.factor for each in series.corrections if each.date > dates[end - 1])
         closes = tuple(float(f"{close / later:.12g}") for close in closes)
     return Prices(dates[begin:end], closes)
+
+
+def _ranges_on(window: Prices, series: Series) -> Ranges | None:
+    """Return the window's opens, highs and lows over its closes. Rounding hides any later split, as for the closes."""
+    if not (series.opens and series.highs and series.lows):
+        return None
+    begin = bisect_left(series.prices.dates, window.dates[0])
+    days = slice(begin, begin + len(window.dates))
+    closes = series.prices.closes[days]
+    columns = [
+        tuple(round(value / close, 8) if value else None for value, close in zip(values[days], closes, strict=True))
+        for values in (series.opens, series.highs, series.lows)
+    ]
+    return Ranges(*columns) if all(map(any, columns)) else None
 
 
 def _corrections_of(series: Series, window: Prices, as_of: date | None) -> tuple[Correction, ...]:

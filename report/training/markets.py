@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from skfolio.datasets import load_sp500_dataset
 
-from riskbrief.analysis.pooled.history import History, day_ranges
+from riskbrief.analysis.pooled.history import History
 from riskbrief.analysis.pooled.predict import LAST_TRAINING_DAY
 from riskbrief.analysis.pooled.rows import TrainingMarket
+from riskbrief.analysis.ranges import day_ranges
 
 _FIRST_DAY = "1985-01-01"
 _FEWEST_CLOSES = 1200
@@ -44,7 +45,8 @@ def _without_bad_ticks(closes: pd.Series) -> pd.Series:
     closes = closes.dropna()
     moves = closes.map(np.log).diff()
     back = -moves.shift(-1)
-    return closes[~((moves * back > 0) & (moves.abs() > 0.4) & (back.abs() > 0.4))]
+    kept: pd.Series = closes[~((moves * back > 0) & (moves.abs() > 0.4) & (back.abs() > 0.4))]
+    return kept
 
 
 def _market(name: str, kind: str, prices: pd.DataFrame, vix: pd.Series) -> TrainingMarket:

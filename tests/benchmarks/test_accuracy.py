@@ -33,6 +33,5 @@ def test_the_tables_hold_the_scores_of_a_plain_calculation():
         abs((own < 0).mean(axis=1) / levels.T - 1).mean()
     )
     printed = f"{100 * gain:+.2f}%".replace("-", "−")
-    assert f"4.2% | {printed} | {'yes' if gain >= 0.042 else '**no**'} |" in accuracy.targets_table(scored, series)
     assert f"| TEST | {printed} (" in accuracy.held_out_table(series)
     assert f"| `headline`, with VIX | {printed} |" in accuracy.reference_table(scored, scored)

@@ -2,7 +2,7 @@
 
 from riskbrief.analysis.inputs import Previous, Prices
 from riskbrief.analysis.market import market_of
-from riskbrief.analysis.models import headline
+from riskbrief.analysis.models import quantile_net
 from riskbrief.analysis.settings import Settings
 from riskbrief.analysis.tables import scalar
 from riskbrief.analysis.walk_forward import periods_of, run_model
@@ -29,7 +29,7 @@ def without(prices, index):
 def printed(prices, implied=None, *, settings=None, code="a", findings=None):
     """An edition whose numbers are the last row of the walk-forward, which the attribution itself never runs."""
     settings, market = settings or Settings(), market_of(prices, implied)
-    forecast = run_model(headline, market, periods_of(market.dates, headline.REFIT), settings.study, FITTER)
+    forecast = run_model(quantile_net, market, periods_of(market.dates, quantile_net.REFIT), settings.study, FITTER)
     numbers = {name: scalar(column[-1]) for name, column in forecast.numbers.items()}
     return Previous(
         prices=prices, implied=implied, settings=settings, code=code, headline=numbers, findings=findings or {}

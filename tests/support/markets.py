@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from riskbrief.analysis.inputs import Inputs, Prices, Source
+from riskbrief.analysis.inputs import Inputs, Prices, Ranges, Source
 
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 REFERENCE = "sp500/SP500_2016-11-14_2026-11-13.csv"
@@ -49,6 +49,15 @@ def invented_market(count=1400, *, seed=1, last=date(2024, 6, 28)):
 
 def invented_prices(count=1400, **options):
     return invented_market(count, **options)[0]
+
+
+def invented_ranges(prices, seed=0):
+    """Opens at the close before, and highs and lows a random way beyond the open and the close."""
+    closes = np.array(prices.closes)
+    opens = np.append(closes[0], closes[:-1]) / closes
+    above, below = np.random.default_rng(seed).exponential(0.003, (len(closes), 2)).T
+    columns = opens, np.maximum(opens, 1) + above, np.minimum(opens, 1) - below
+    return Ranges(*(tuple(column.tolist()) for column in columns))
 
 
 def inputs_of(prices, **fields):

@@ -5,8 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from riskbrief.analysis.context import Context
-from riskbrief.analysis.inputs import Source
 from riskbrief.analysis.models import historical
+from riskbrief.analysis.settings import ForecastSettings, Settings
 from riskbrief.analysis.volatility.filters import RISKMETRICS_DECAY
 from tests.support.documents import results_of, text_of
 from tests.support.scored import scored_context
@@ -33,6 +33,7 @@ def test_days_that_the_design_could_have_seen_are_declared(weeks_earlier, words)
     assert words in text_of(results_of(context, "method"))
 
 
-def test_the_older_idea_is_declared_only_with_implied_volatility():
-    with_implied = replace(RESULTS, implied_source=Source(kind="file", name="implied.csv"))
-    assert ["already known to do well" in text_of(each) for each in (RESULTS, with_implied)] == [False, True]
+def test_the_model_on_page_one_is_named():
+    approved = replace(RESULTS, settings=Settings(forecast=ForecastSettings(model="gjr_t")))
+    assert "The headline of this edition is the quantile network." in text_of(RESULTS)
+    assert "Page one’s model, GJR-t, was chosen in the settings." in text_of(approved)

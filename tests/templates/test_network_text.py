@@ -47,9 +47,9 @@ def test_the_panel_study_follows_the_test_against_ewma(finding, words):
 
 def test_the_panel_is_mentioned_only_where_there_is_one():
     assert "panel" not in text().lower()
-    assert "this series’ latest networks" in text()
+    assert "answers here is this series’ latest" in text()
     assert "on 3 assets pooled" in text(panel_context)
-    assert "the panel’s pooled networks" in text(panel_context)
+    assert "answers here is the panel’s" in text(panel_context)
 
 
 def test_sampled_rows_and_unused_assets_are_declared():
@@ -69,8 +69,8 @@ def test_the_recipe_s_score_is_printed_with_its_crossing_share():
 
 def test_the_notice_appears_only_outside_the_training_range():
     inside, outside = text(findings={"inputs": "inside"}), text(findings={"inputs": "outside"})
-    assert ("lies inside its range" in inside, "lie outside the range" in inside) == (True, False)
-    assert ("lies inside its range" in outside, "lie outside the range" in outside) == (False, True)
+    assert ("lies inside the range" in inside, "lie outside the range" in inside) == (True, False)
+    assert ("lies inside the range" in outside, "lie outside the range" in outside) == (False, True)
 
 
 @pytest.mark.parametrize("claim", ["levels", "shaky", "horizon"])

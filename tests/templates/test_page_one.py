@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from riskbrief.analysis.chapters.summary import place_among
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.inputs import Issued, Prices, Source
-from riskbrief.analysis.settings import ReportSettings, Settings
+from riskbrief.analysis.settings import ForecastSettings, ReportSettings, Settings
 from riskbrief.analysis.tables import table
 from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.document.compose import compose
 from riskbrief.report.document.model import Chart, Notice
 from tests.support.changes import cut, printed
 from tests.support.documents import altered, results_of, words_of
-from tests.support.markets import inputs_of, invented_market, real_prices
+from tests.support.markets import inputs_of, invented_market, invented_ranges, real_prices
 
 PRICES, IMPLIED = invented_market(1300)
 FITTER = CachingFitter(None)
@@ -41,7 +41,7 @@ def issued(var_99=0.03, var_975=0.02, var_95=0.01):
 
 @pytest.fixture(scope="module")
 def calm():
-    return results(last_return=0.0001)
+    return results(last_return=0.004)
 
 
 def test_a_calm_day_needs_no_attention_and_its_numbers_are_tomorrows_forecast(calm):
@@ -76,14 +76,14 @@ def test_a_crash_needs_attention_even_when_the_printed_var_covered_it():
     assert "and needs attention: " in text
     assert "the VaR is unusually high" in text
     assert "That is not an exception" in text
-    assert "Above every day since May 2023" in text
+    assert "Above every day since Jun 2020" in text
 
 
 @pytest.mark.parametrize(("share", "breached"), [(1.01, False), (0.99, True)])
 def test_money_is_the_positions_loss_and_is_held_against_the_limit(calm, share, breached):
     loss = 1e7 * (1 - math.exp(-calm.chapters["summary"].values["var_99"]))
     style = ReportSettings(position=1e7, limit=share * loss, currency="EUR")
-    text = page(results(last_return=0.0001, settings=Settings(report=style)))
+    text = page(results(last_return=0.004, settings=Settings(report=style)))
     assert f"EUR {loss:,.0f}" in text
     assert f"is {100 / share:.1f}% of the limit" in text
     assert ("but needs attention: the limit is breached" in text) == breached
@@ -91,7 +91,7 @@ def test_money_is_the_positions_loss_and_is_held_against_the_limit(calm, share, 
 
 def test_an_implied_volatility_that_has_not_arrived_is_not_replaced_by_an_old_one():
     late = results(implied=Prices(IMPLIED.dates[:-2], IMPLIED.closes[:-2]))
-    assert "has not arrived, so the forecast uses closes alone" in page(late)
+    assert "has not arrived, so the forecast does without it" in page(late)
     assert late.chapters["summary"].values["var_99"] == results().chapters["summary"].values["var_99"]
     assert "and the implied volatility of the trading day before" in page(results(implied=IMPLIED))
     assert "too short a history" in page(results(implied=Prices(IMPLIED.dates[-9:], IMPLIED.closes[-9:])))
@@ -108,8 +108,8 @@ def test_a_late_implied_volatility_does_not_pass_for_a_move_in_risk():
 
 def test_the_return_of_implied_volatility_is_named_as_part_of_the_change():
     holed = Prices((*IMPLIED.dates[:-3], IMPLIED.dates[-2]), (*IMPLIED.closes[:-3], IMPLIED.closes[-2]))
-    assert "comes from using implied volatility again" in page(results(implied=holed))
-    assert "using implied volatility again" not in page(results(implied=IMPLIED))
+    assert "comes from using it again" in page(results(implied=holed))
+    assert "using it again" not in page(results(implied=IMPLIED))
 
 
 @pytest.mark.parametrize("verdict", ["rejected", "not rejected"])
@@ -128,10 +128,10 @@ def test_a_bad_tick_is_flagged_with_the_var_without_it():
 
 
 def test_a_short_history_has_no_traffic_light_even_after_an_exception():
-    found = results(Prices(PRICES.dates[-750:], PRICES.closes[-750:]), last_return=-0.1)
+    found = results(Prices(PRICES.dates[-320:], PRICES.closes[-320:]), last_return=-0.1)
     text = page(found)
     assert "Traffic light: None yet" in text
-    assert "rest on only 748 returns" in text
+    assert "rest on only 318 returns" in text
     assert "too short to give every day a VaR" in text
     assert "the traffic light is" not in text
 
@@ -156,7 +156,7 @@ def test_the_traffic_light_in_words(calm, zone, count, to_next, words):
 
 
 def test_a_green_light_does_not_hide_too_many_exceptions_over_the_whole_history(calm):
-    words = "Over all 299 days tested, 9 exceptions are too many"
+    words = "Over all 1,049 days tested, 9 exceptions are too many"
     for coverage in ("too many exceptions", "not rejected"):
         found = altered(calm, "exceptions", findings={"coverage": coverage}, values={"exceptions": 9})
         assert (words in page(found)) == (coverage != "not rejected")
@@ -179,7 +179,7 @@ def test_a_rejected_test_is_never_printed_under_nothing_needs_attention(calm, ch
 
 def test_a_raised_position_is_a_rise_in_risk_though_the_percentage_fell(calm):
     before, now = (Settings(report=ReportSettings(position=size, currency="USD")) for size in (2e7, 3e7))
-    found = results(last_return=0.0001, settings=now, previous=printed(cut(PRICES, stop=-1), settings=before))
+    found = results(last_return=0.004, settings=now, previous=printed(cut(PRICES, stop=-1), settings=before))
     row = calm.chapters["summary"].tables["headline"].row(measure="var_99")
     money, money_before = 3e7 * (1 - math.exp(-row["value"])), 2e7 * (1 - math.exp(-row["day_before"]))
     assert row["change"] < 0
@@ -224,18 +224,18 @@ def test_a_deep_fall_from_the_high_is_told(calm, depth, told):
     assert (f"The close is {depth:.1%} below its peak of {peak.day} {peak:%b %Y}." in text) == told
 
 
-def test_unfamiliar_inputs_of_the_networks_raise_no_warning_on_page_one(calm):
+def test_unfamiliar_inputs_of_the_cluster_network_raise_no_warning_on_page_one(calm):
     found = altered(calm, "network", findings={"inputs": "outside"})
     style = replace(found.settings.report, chapters=())
     parts = compose(replace(found, settings=replace(found.settings, report=style))).parts
-    assert [line for part in parts if isinstance(part, Notice) for line in part.lines if "network" in line] == []
+    assert [line for part in parts if isinstance(part, Notice) for line in part.lines if "trained" in line] == []
     assert isinstance(parts[-1], Chart)
 
 
 def test_every_notice_and_concern_has_its_words(calm):
     concerns = table({"concern": ["stale", "rise", "monitor", "fit"]}, key="concern")
     found = altered(calm, "summary", findings={"direction": "little changed"}, tables={"attention": concerns})
-    found = altered(found, "network", findings={"inputs": "outside"})
+    found = altered(found, "network", findings={"quantile_net_inputs": "outside"})
     text = page(replace(found, stale_days=2, backfilled=True, source=Source(kind="demo", name="x")))
     for words in (
         "Risk is little changed on the day, at a 99% VaR of",
@@ -244,14 +244,14 @@ def test_every_notice_and_concern_has_its_words(calm):
         "built afterwards",
         "a stand-in was used",
         "expected shortfall is understated",
-        "Give the two networks less weight today",
+        "outside all that the model was trained on",
     ):
         assert words in text
 
 
 @pytest.mark.parametrize(
     ("day", "direction", "last_day"),
-    [(19, "up", "within VaR"), (20, "up", "beyond a lower VaR"), (23, "up", "within VaR")],
+    [(19, "up", "within VaR"), (20, "up", "beyond a lower VaR"), (23, "down", "within VaR")],
 )
 def test_the_real_week_of_20_november_2026(day, direction, last_day):
     prices, implied = real_prices("sp500/SP500_2016-07-11_2026-11-25.csv"), real_prices("fred/VIXCLS.csv")
@@ -259,3 +259,30 @@ def test_the_real_week_of_20_november_2026(day, direction, last_day):
     window = Prices(prices.dates[end - 1400 : end], prices.closes[end - 1400 : end])
     findings = Context(inputs_of(window, implied=implied), FITTER).chapter("summary").findings
     assert (findings["direction"], findings["last_day"], findings["level"]) == (direction, last_day, "high")
+
+
+def test_a_young_series_has_a_traffic_light_from_its_250th_return():
+    found = results(cut(PRICES, -750))
+    assert found.chapters["exceptions"].values["scored_days"] == 749 - 250
+    assert "in the last 250 days, where 2.5 are expected" in page(found)
+
+
+def test_a_setting_picks_the_model_and_its_ten_days_follow_the_square_root_of_time():
+    context = Context(
+        inputs_of(PRICES, implied=IMPLIED, settings=Settings(forecast=ForecastSettings(model="gjr_t"))), FITTER
+    )
+    found = results_of(context, *NEEDED)
+    values = found.chapters["summary"].values
+    assert values["var_99"] == pytest.approx(context.forecasts.models["gjr_t"].latest["var_99"])
+    assert values["var_99_10d"] == pytest.approx(10**0.5 * values["var_99"])
+    assert "gjr_t" not in found.chapters["summary"].tables["other_models"]["model"]
+    assert "does not read the implied volatility" in page(found)
+    assert "by the square root of time" in page(found)
+
+
+def test_ranges_are_used_and_named_unless_a_setting_turns_them_off():
+    ranges, off = invented_ranges(PRICES), Settings(forecast=ForecastSettings(ranges=False))
+    used, unused, closes = results(ranges=ranges), results(ranges=ranges, settings=off), results()
+    var_99 = [each.chapters["summary"].values["var_99"] for each in (used, unused, closes)]
+    assert var_99[0] != var_99[1] == var_99[2]
+    assert ["highs and lows" in page(each) for each in (used, unused)] == [True, False]

@@ -42,9 +42,9 @@ def test_failed_fits_are_listed_with_what_was_used():
     chapter, text = flat().chapters["parameters"], text_of(flat())
     assert chapter.tables["failed_fits"].where(model="garch_t")["date"] == ["2024-04-08", "2024-05-01", "2024-06-03"]
     assert sum(chapter.tables["failure_kinds"]["fits"]) == chapter.values["failed_fits"]
-    assert "failed, including the one behind the forecast on page one" in text
+    assert "failed, but not the one behind the forecast on page one" in text
     assert "With the standard parameters that stood in," in text
-    assert "| Headline, GARCH-t and GJR-t: the price did not move; standard parameters were used" in text
+    assert "| GARCH-t, GJR-t and Blend-t: the price did not move; standard parameters were used" in text
     assert "variance) | 9 | 8 Apr 2024 | 3 Jun 2024 |" in text
     assert "| Logistic regression: the fit window held no large loss; the regression was left out | 3 |" in text
 

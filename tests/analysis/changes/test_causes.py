@@ -90,7 +90,7 @@ def test_the_refit_is_half_the_gap_between_the_old_fit_and_the_new_on_the_same_d
     new = window(stop=JUNE + 1)
     market = market_of(new.prices)
     may = int(np.searchsorted(market.dates, np.datetime64("2024-05-01")))
-    held = one_day_numbers(market, JUNE - 1, may, StudySettings(), FITTER)["var_99"]
+    held = one_day_numbers(market, JUNE - 1, may, Settings(), FITTER)["var_99"]
     move = split(window(stop=JUNE), new)["var_99"]
     # The refit needs the new close, so the two share its effect.
     assert move.causes["refit"] == pytest.approx((move.new - held) / 2, abs=1e-11)
@@ -104,7 +104,7 @@ def test_a_new_close_and_a_new_implied_value_each_get_the_mean_of_both_orders():
 
     def var(market, last_implied):
         market = dataclasses.replace(market, implied=np.append(market.implied[:-1], last_implied))
-        return one_day_numbers(market, len(market.dates) - 1, fit_at, StudySettings(), FITTER)["var_99"]
+        return one_day_numbers(market, len(market.dates) - 1, fit_at, Settings(), FITTER)["var_99"]
 
     close_first, implied_first = var(after, before.implied[-1]), var(before, after.implied[-1])
     move = split(old, new)["var_99"]
@@ -113,8 +113,8 @@ def test_a_new_close_and_a_new_implied_value_each_get_the_mean_of_both_orders():
     )
 
 
-def test_a_short_history_refits_daily_and_feels_the_close_that_left():
-    assert causes_of(window(-401, -1), window(-400)) == {"new_closes", "refit", "window"}
+def test_a_short_history_feels_the_close_that_left():
+    assert causes_of(window(-401, -1), window(-400)) == {"new_closes", "window"}
 
 
 def test_the_shortest_history_can_lose_a_close():
@@ -130,7 +130,7 @@ def test_a_rescaled_history_makes_no_jump_where_the_windows_meet():
 def test_windows_that_share_no_day_are_joined_without_a_return_across_the_gap():
     old, later = window(stop=400), cut(PRICES, 800)
     far_higher = Prices(later.dates, tuple(64 * close for close in later.closes))
-    assert causes_of(old, printed(later)) == {"new_closes", "refit", "window"}
+    assert causes_of(old, printed(later)) == {"new_closes", "window"}
     assert split(old, printed(far_higher)) == split(old, printed(later))
 
 

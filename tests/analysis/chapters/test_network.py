@@ -3,9 +3,8 @@ import pytest
 
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.inputs import Prices
-from riskbrief.analysis.network.ensemble import DESIGNS
 from riskbrief.analysis.network.panel import split_panel
-from riskbrief.analysis.network.scoring import panel_sample
+from riskbrief.analysis.network.scoring import NETWORKS, panel_sample
 from riskbrief.report.figures.export import draw_chapter
 from riskbrief.report.sources.demo import demo_panel
 from tests.support.documents import results_of, text_of
@@ -18,7 +17,7 @@ def tables_of(context):
     return network_results(context).chapters["network"].tables
 
 
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize("name", NETWORKS)
 def test_tomorrow_s_figures_are_those_of_the_walk_forward(name):
     tables, var_99 = tables_of(own_context), own_context().forecasts.models[name].numbers["var_99"][-1]
     risks = tables["network_risks"].row(model=name)
@@ -57,7 +56,7 @@ def test_a_crash_beyond_anything_in_training_is_outside():
     results = results_of(Context(inputs_of(crashed), FITTER), "network")
     assert results.chapters["network"].findings["inputs"] == "outside"
     assert "return_1" in results.chapters["network"].tables["network_inputs"].where(inside=False)["input"]
-    assert "their answers are extrapolations" in text_of(results)
+    assert "its answers are extrapolations" in text_of(results)
 
 
 def test_a_price_that_never_moves_gives_a_whole_chapter():

@@ -68,7 +68,7 @@ def test_an_empty_filtered_tail_is_a_named_failure():
     assert "Student t errors were used" in run("gjr_fhs", market_with(np.zeros(400))).fits[-1].failure
 
 
-@pytest.mark.parametrize("name", ["headline", "historical", "ewma", "garch_t", "gjr_t", "gjr_fhs"])
+@pytest.mark.parametrize("name", ["blend_t", "historical", "ewma", "garch_t", "gjr_t", "gjr_fhs"])
 def test_fractions_and_percentages_give_the_same_var_and_es(name):
     fractions, percentages = (measures(run(name, market_with(unit * MARKET.returns)))[:, :4] for unit in (1, 100))
     np.testing.assert_allclose(percentages, 100 * fractions, rtol=1e-8)

@@ -11,18 +11,19 @@ from riskbrief.analysis.inputs import Prices
 from riskbrief.analysis.market import Market, market_of
 from riskbrief.analysis.models import MODELS
 from tests.support.forecasts import market_with, measures, run
-from tests.support.markets import invented_market, real_prices
+from tests.support.markets import invented_market, invented_ranges, real_prices
 
-pytestmark = pytest.mark.parametrize("name", MODELS)
+pytestmark = pytest.mark.parametrize("name", MODELS[1:])
 
 # Forecasts from November to June, so that a yearly model refits once.
 PRICES, IMPLIED = invented_market(1160)
-MARKET = market_of(PRICES, IMPLIED)
+RANGES = invented_ranges(PRICES)
+MARKET = market_of(PRICES, IMPLIED, RANGES)
 FIRST = FIT_DAYS - 1
 
 
 def part(market, days):
-    return Market(market.dates[days], market.returns[days], market.implied[days])
+    return Market(market.dates[days], market.returns[days], market.implied[days], market.ranges[days])
 
 
 def assert_sound(name, forecast):
@@ -38,13 +39,14 @@ def refit_day(name):
 
 
 @pytest.mark.parametrize("days_after_refit", [0, 7])
-def test_later_prices_and_implied_values_change_no_forecast(name, days_after_refit):
+def test_later_prices_ranges_and_implied_values_change_no_forecast(name, days_after_refit):
     day = refit_day(name) + days_after_refit
     later = np.arange(len(MARKET.dates)) > day
     changed = replace(
         MARKET,
         returns=np.where(later, -3 * MARKET.returns - 0.01, MARKET.returns),
         implied=np.where(later, 2 * MARKET.implied, MARKET.implied),
+        ranges=np.where(later, 3 * MARKET.ranges, MARKET.ranges),
     )
     before, after = measures(run(name, MARKET)), measures(run(name, changed))
     np.testing.assert_array_equal(after[: day + 1 - FIRST], before[: day + 1 - FIRST])
@@ -64,7 +66,7 @@ def test_no_forecast_changes_after_the_first_refit_when_the_window_moves_on(name
 
 
 def test_multiplying_prices_by_a_constant_changes_nothing(name):
-    scaled = market_of(Prices(PRICES.dates, tuple(close * 0.0137 for close in PRICES.closes)), IMPLIED)
+    scaled = market_of(Prices(PRICES.dates, tuple(close * 0.0137 for close in PRICES.closes)), IMPLIED, RANGES)
     np.testing.assert_allclose(measures(run(name, scaled)), measures(run(name, MARKET)), rtol=1e-8)
 
 

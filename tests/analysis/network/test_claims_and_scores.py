@@ -1,28 +1,15 @@
-from dataclasses import dataclass
-
 import numpy as np
 import pytest
 from sklearn.metrics import mean_pinball_loss
 
 from riskbrief.analysis.network import claims
-from riskbrief.analysis.network.curves import LEVELS, LOG_ODDS, position
 from riskbrief.analysis.network.rows import examples_of
 from riskbrief.analysis.network.scoring import Sample
-from riskbrief.analysis.network.study import PUBLISHED_RETURNS, published_row
+from riskbrief.analysis.network.study import PUBLISHED_RETURNS, pooled_answers, questions_on
+from riskbrief.analysis.volatility.curves import LEVELS, LOG_ODDS, position
 
 RETURNS = np.random.default_rng(0).standard_normal(400) / 100
-ROWS = examples_of(RETURNS)[0].rows
-
-
-@dataclass
-class Known:
-    """A network whose width is `scale` times a power of its inputs' size."""
-
-    scale: float
-    power: float
-
-    def quantiles(self, rows):
-        return self.scale * (rows.lags**2).sum(axis=1, keepdims=True) ** self.power * LOG_ODDS
+LAGS = examples_of(RETURNS)[0].lags
 
 
 @pytest.mark.parametrize(
@@ -30,7 +17,8 @@ class Known:
     [((1, 2, 3), 1, [1, 1, 1]), ((1, 2, 3), -1, [1, 0, 1]), ((1, 3, 2), 1, [1, 1, 0]), ((-1, 2, 3), -1, [0, 1, 1])],
 )
 def test_each_claim_fails_for_the_network_that_breaks_it(scales, power, shares):
-    measured = claims.measure([Known(scale, power) for scale in scales], ROWS)
+    curves = (LAGS**2).sum(axis=1, keepdims=True) ** power * LOG_ODDS
+    measured = claims.measure(np.array([scale * curves for scale in scales]), LAGS)
     assert measured.shares == dict(zip(["levels", "shaky", "horizon"], shares, strict=True))
     assert measured.held == sum(shares)
 
@@ -41,7 +29,15 @@ def test_verdicts_change_at_their_stated_shares():
 
 
 def test_the_published_returns_are_asked_with_the_latest_first():
-    assert tuple(published_row(RETURNS).lags[0]) == PUBLISHED_RETURNS
+    asked = questions_on(np.append(RETURNS, PUBLISHED_RETURNS[::-1]), np.array([404]))
+    answers = pooled_answers(asked, asked, np.append(RETURNS, np.zeros(5)))
+    np.testing.assert_array_equal(answers.published, answers.latest[0])
+
+
+def test_the_pooled_network_passes_over_missing_returns():
+    with_holes = np.insert(RETURNS, [100, 300], np.nan)
+    found, expected = questions_on(with_holes, np.array([250, 401])), questions_on(RETURNS, np.array([249, 399]))
+    np.testing.assert_array_equal(found.curves().values, expected.curves().values)
 
 
 def test_skill_agrees_with_scikit_learn_and_crossing_curves_are_scored_unsorted():

@@ -6,11 +6,10 @@ import pytest
 from scipy.special import ndtri
 from threadpoolctl import threadpool_limits
 
-from riskbrief.analysis.fitter import Fitter
-from riskbrief.analysis.network import monotone, recipe
-from riskbrief.analysis.network.curves import LEVELS, LOG_ODDS, crosses, position
-from riskbrief.analysis.network.ensemble import DESIGNS, trained
+from riskbrief.analysis.network import recipe
 from riskbrief.analysis.network.rows import examples_of
+from riskbrief.analysis.network.scoring import NETWORKS
+from riskbrief.analysis.volatility.curves import LEVELS, position
 from tests.support.forecasts import market_with, measures, run
 
 CHECKED = [position(level) for level in (0.01, 0.05, 0.5, 0.95, 0.99)]
@@ -29,30 +28,23 @@ def known_market():
     (examples,) = examples_of(np.array(returns))
     unseen = examples[-1000:]
     truth = np.array(means)[unseen.days, None] + np.array(deviations)[unseen.days, None] * ndtri(LEVELS)
-    return examples[:-1000], unseen.rows, truth
+    return examples[:-1000], unseen.lags, truth
 
 
 def error_of(curves):
     return np.abs(curves - known_market()[2])[:, CHECKED].mean()
 
 
-def fit_of(design, examples, member=0):
-    return design.train(*design.training_data(examples), 0, member)
+def fit_of(examples, member=0):
+    return recipe.train(examples.lags, examples.outcomes, 0, member)
 
 
-@pytest.mark.parametrize(("design", "rows"), [(recipe, 12_000), (monotone, 60_000)])
-def test_known_quantiles_are_recovered_and_a_network_with_its_inputs_shuffled_misses_them(design, rows):
+def test_known_quantiles_are_recovered_and_missed_by_shuffled_inputs_and_by_a_fixed_quantile():
     training, unseen, _ = known_market()
-    fit = fit_of(design, training[:rows])
-    assert error_of(design.quantiles(fit, unseen, 1)) < TOLERANCE
-    assert error_of(design.quantiles(fit, unseen[::-1], 1)) > 1.4 * TOLERANCE
-
-
-def test_a_fixed_quantile_and_the_untrained_network_miss_the_known_quantiles():
-    training, unseen, _ = known_market()
-    untrained = unseen.volatility[:, None] * monotone.starting_curve(monotone.targets_of(training))
+    fit = fit_of(training[:12_000])
+    assert error_of(recipe.quantiles(fit, unseen)) < TOLERANCE
+    assert error_of(recipe.quantiles(fit, unseen[::-1])) > 1.4 * TOLERANCE
     assert error_of(np.quantile(training.outcomes, LEVELS)) > 1.4 * TOLERANCE
-    assert error_of(untrained) > 1.4 * TOLERANCE
 
 
 def test_the_recipe_trains_on_cluster_means_and_ranks_within_the_cluster():
@@ -63,32 +55,12 @@ def test_the_recipe_trains_on_cluster_means_and_ranks_within_the_cluster():
     assert outcomes.tolist() == [7, 9, 1, 2, 3, 4]
 
 
-def test_no_outputs_can_make_the_quantile_network_cross():
-    outputs = 3 * np.random.default_rng(0).standard_normal((500, 5))
-    levels = np.linspace(0.0005, 0.9995, 200)
-    assert not crosses(monotone.answers(outputs, 0.0, monotone.ramps(LOG_ODDS, levels))).any()
-    np.testing.assert_allclose(monotone.answers(np.zeros(5), 1.0, monotone.ramps(1 + LOG_ODDS, LEVELS)), 1 + LOG_ODDS)
-
-
-def test_calibration_moves_a_curve_that_is_too_narrow_to_the_true_one():
-    narrow, targets = ndtri(LEVELS) / 2, np.random.default_rng(0).standard_normal(200_000)
-    np.testing.assert_allclose(monotone.calibrated(narrow, targets[:, None] - narrow), ndtri(LEVELS), atol=0.06)
-
-
-@pytest.mark.parametrize("name", DESIGNS)
-def test_weights_depend_on_the_seed_and_not_on_the_threads(name):
+def test_weights_depend_on_the_seed_and_not_on_the_threads():
     examples, fits = known_market()[0][:5000], []
     for threads, member in ((1, 0), (2, 0), (1, 1)):
         with threadpool_limits(threads):
-            fits.append(fit_of(DESIGNS[name], examples, member)["weights"].tobytes())
+            fits.append(fit_of(examples, member)["weights"].tobytes())
     assert fits[0] == fits[1] != fits[2]
-
-
-def test_a_forecast_averages_its_seeds():
-    training, unseen, _ = known_market()
-    (ensemble,) = trained(monotone, [training[:500]], seed=0, fitter=Fitter())
-    assert len({curves.tobytes() for curves in ensemble.by_seed(unseen)}) == monotone.SEEDS
-    np.testing.assert_allclose(ensemble.quantiles(unseen), np.mean(ensemble.by_seed(unseen), axis=0))
 
 
 USUAL = np.random.default_rng(0).standard_normal(320) / 100
@@ -101,7 +73,7 @@ HARD = {
 
 
 @pytest.mark.parametrize("kind", HARD)
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize("name", NETWORKS)
 def test_es_lies_beyond_ordered_vars_on_any_series(name, kind):
     var_99, var_975, var_95, es, p_loss = measures(run(name, market_with(HARD[kind]))).T
     assert np.isfinite([var_99, es, p_loss]).all()

@@ -1,7 +1,6 @@
 import numpy as np
-import pandas as pd
 
-from riskbrief.analysis.network.rows import examples_of, rows_of
+from riskbrief.analysis.network.rows import examples_of
 
 RETURNS = np.random.default_rng(0).standard_normal(200) / 100
 
@@ -9,15 +8,8 @@ RETURNS = np.random.default_rng(0).standard_normal(200) / 100
 def test_a_row_holds_the_last_five_returns_and_the_sum_of_the_next():
     (examples,) = examples_of(RETURNS, (10,))
     assert (examples.days[0], examples.days[-1]) == (19, 189)
-    np.testing.assert_array_equal(examples.rows.lags[0], RETURNS[[19, 18, 17, 16, 15]])
+    np.testing.assert_array_equal(examples.lags[0], RETURNS[[19, 18, 17, 16, 15]])
     np.testing.assert_allclose(examples.outcomes[0], RETURNS[20:30].sum())
-
-
-def test_volatility_agrees_with_pandas_across_a_hole():
-    series = pd.Series(RETURNS).mask(lambda each: each.index.isin(range(90, 97)))
-    leaning = (series.abs() * np.where(series < 0, 1.7, 0.3)).ewm(alpha=0.15).mean()
-    blend = 0.5 * leaning + 0.3 * series.abs().ewm(alpha=0.04).mean() + 0.2 * series.abs().ewm(alpha=0.005).mean()
-    np.testing.assert_allclose(rows_of(series.to_numpy()).volatility, 1.3 * blend)
 
 
 def test_no_row_or_outcome_spans_a_hole():
@@ -27,7 +19,7 @@ def test_no_row_or_outcome_spans_a_hole():
     assert set(range(19, 195)) - set(five_days.days) == set(range(95, 105))
 
 
-def test_volatility_warms_up_again_after_a_long_hole():
+def test_a_row_warms_up_again_after_a_long_hole():
     returns = np.where((np.arange(200) >= 50) & (np.arange(200) < 150), np.nan, RETURNS)
     (examples,) = examples_of(returns)
     assert examples.days[examples.days > 50][0] == 169

@@ -6,8 +6,8 @@ import pytest
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.inputs import Panel
 from riskbrief.analysis.network import panel
-from riskbrief.analysis.network.ensemble import DESIGNS
 from riskbrief.analysis.network.panel import returns_of, split_panel
+from riskbrief.analysis.network.study import unseen_questions
 from tests.support.networks import invented_panel
 
 HORIZONS = (1, 5, 10)
@@ -19,9 +19,7 @@ def outcome_dates(split, examples):
 
 
 def training_bytes(split):
-    return [
-        part.tobytes() for design in DESIGNS.values() for each in split.training for part in design.training_data(each)
-    ]
+    return [part.tobytes() for each in split.training for part in (each.lags, each.outcomes)]
 
 
 def test_the_last_two_calendar_years_are_unseen_at_every_horizon():
@@ -63,7 +61,7 @@ def test_assets_may_start_late_end_early_or_give_nothing():
     assert (split.assets, split.assets_left_out) == (5, 1)
     assert len(split.training[0]) - len(whole.training[0]) == 100 - 21
     assert len(split.unseen) - len(whole.unseen) == 200 - 21
-    assert np.isfinite(split.unseen.rows.parts).all()
+    assert np.isfinite(unseen_questions(split).curves().values).all()
 
 
 def test_rows_past_the_caps_are_sampled(monkeypatch):

@@ -2,12 +2,9 @@ import numpy as np
 import pytest
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
-from riskbrief.analysis.backtests.scores import pinball
-from riskbrief.analysis.network import monotone, perceptron, recipe
-from riskbrief.analysis.network.curves import LOG_ODDS
+from riskbrief.analysis.adam import Adam
+from riskbrief.analysis.network import perceptron, recipe
 
-LEVELS = np.array([0.01, 0.2, 0.6, 0.97])
-RAMPS = monotone.ramps(LOG_ODDS / 2, LEVELS)
 TARGETS = 2 * np.random.default_rng(1).standard_normal(12)
 
 LOSSES = {
@@ -15,11 +12,6 @@ LOSSES = {
         (4, 6, 6, 6, 6, 1),
         lambda outputs: ((outputs[:, 0] - TARGETS) ** 2).mean(),
         lambda outputs: recipe.squared_loss_slope(outputs, TARGETS[:, None]),
-    ),
-    "pinball": (
-        (4, 6, 6, 5),
-        lambda outputs: pinball(TARGETS[:, None], -monotone.answers(outputs, 0.1, RAMPS), LEVELS).sum(axis=1).mean(),
-        lambda outputs: monotone.pinball_slope(outputs, TARGETS, LEVELS, 0.1, RAMPS),
     ),
 }
 
@@ -45,7 +37,7 @@ def test_gradients_agree_with_finite_differences(name):
 
 def test_adam_agrees_with_scikit_learn():
     ours, theirs = np.zeros(5), np.zeros(5)
-    adam, oracle = perceptron.Adam(ours), AdamOptimizer([theirs], learning_rate_init=0.01)
+    adam, oracle = Adam(ours), AdamOptimizer([theirs], learning_rate_init=0.01)
     for gradient in np.random.default_rng(0).standard_normal((30, 5)):
         ours -= 0.01 * adam.direction(gradient)
         oracle.update_params([theirs], [gradient])
@@ -58,7 +50,7 @@ def test_dropout_removes_its_share_and_keeps_the_mean():
     assert masks.mean() == pytest.approx(1, abs=0.004)
 
 
-@pytest.mark.parametrize(("sizes", "questions"), [(recipe.SIZES, 15), (monotone.SIZES, 1)])
+@pytest.mark.parametrize(("sizes", "questions"), [(recipe.SIZES, 15), ((9, 16, 16, 5), 1)])
 def test_a_day_s_outputs_do_not_depend_on_the_other_days(sizes, questions):
     rng = np.random.default_rng(0)
     weights, inputs = perceptron.initial_weights(sizes, rng), rng.standard_normal((300, questions, sizes[0]))

@@ -160,7 +160,7 @@ def test_another_asset_under_the_same_name_is_refused_but_rescaled_prices_are_no
 def test_a_quiet_series_gets_its_var_and_the_study_says_what_it_lacks(here):
     prices = invented_prices(400)
     write_csv(Path("closes.csv"), Prices(prices.dates, tuple(close**0.1 for close in prices.closes)), "SP500")
-    assert "VaR 99% 0.26%" in build().stdout
+    assert "VaR 99% 0.25%" in build().stdout
     assert "Not in this edition: the study's train split" in text_of(latest().results)
 
 

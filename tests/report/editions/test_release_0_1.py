@@ -58,7 +58,9 @@ def test_the_daily_job_carries_on_with_no_correction_and_no_false_flip(desk):
     assert [len(desk.smtp.inbox(each)) for each in (HAD, OWED, BOARD)] == [0, 1, 0]
     succeed("diff", "2024-06-27.r1", "2024-06-27.r2", "--formats", "json")
     (diff,) = Path("editions/INVENTED/diffs").glob("*/diff.json")
-    assert json.loads(diff.read_text())["flips"] == []
+    # Both are true: page one's model has changed since, and the new one is backtested on a short history too.
+    flipped = [flip["finding"] for flip in json.loads(diff.read_text())["flips"]]
+    assert flipped == ["summary.traffic_light", "summary.direction"]
 
     desk.fred.now = datetime(2024, 6, 29, 1, 40, tzinfo=UTC)
     succeed("daily")

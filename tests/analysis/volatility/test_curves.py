@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from scipy.integrate import quad
 
-from riskbrief.analysis.network.curves import LEVELS, Curves, crosses
+from riskbrief.analysis.volatility.curves import LEVELS, Curves, crosses
 
 LOGISTIC = stats.logistic(0.001, 0.006)
 
