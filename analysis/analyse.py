@@ -7,12 +7,13 @@ from riskbrief.analysis.context import Context
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
-from riskbrief.analysis.models import MODELS
+from riskbrief.analysis.outside.context import OutsideContext
 from riskbrief.analysis.results import SCHEMA_VERSION, Results
-from riskbrief.analysis.walk_forward import model_named
 
 
 def context_of(inputs: Inputs, fitter: Fitter | None = None) -> Context:
+    if inputs.outside:
+        return OutsideContext(inputs, fitter)
     return BookContext(inputs, fitter) if inputs.book else Context(inputs, fitter)
 
 
@@ -35,6 +36,6 @@ def analyse(context: Context, chapters: Sequence[str] = ()) -> Results:
         price_sources=inputs.price_sources,
         rate_sources=inputs.rate_sources,
         settings=inputs.settings,
-        models={name: model_named(name).LABEL for name in MODELS},
+        models=context.labels,
         chapters={name: context.chapter(name) for name in chapters or (*layout.chapters, *asked)},
     )

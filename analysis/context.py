@@ -11,10 +11,11 @@ from riskbrief.analysis.forecast import Forecasts
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.market import Market, market_for
+from riskbrief.analysis.models import MODELS
 from riskbrief.analysis.record import issued_forecasts, record_of
 from riskbrief.analysis.results import Chapter
 from riskbrief.analysis.scored import Scored
-from riskbrief.analysis.walk_forward import walk_forward
+from riskbrief.analysis.walk_forward import model_named, walk_forward
 
 
 class Context:
@@ -24,6 +25,11 @@ class Context:
         self.study = inputs.settings.study
         self.fitter = fitter or Fitter()
         self.chapters: dict[str, Chapter] = {}
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Each model's label, by its name."""
+        return {name: model_named(name).LABEL for name in MODELS}
 
     @cached_property
     def market(self) -> Market:

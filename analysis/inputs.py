@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from riskbrief.analysis.holdings import Book, Earlier
+from riskbrief.analysis.outside_inputs import Outside
 from riskbrief.analysis.settings import Settings
 
 # The calendars that know no holidays, with their days of the week; Monday is 0.
@@ -121,3 +122,4 @@ class Inputs(ForecastInputs, frozen=True, kw_only=True):
     earlier: Earlier | None = None
     price_sources: tuple[Source, ...] = ()
     rate_sources: tuple[Source, ...] = ()
+    outside: Outside | None = None  # somebody else's forecasts; `prices` then gives only their last day

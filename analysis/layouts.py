@@ -19,6 +19,7 @@ class Layout(NamedTuple):
     on_request: tuple[str, ...] = ()  # computed only if the settings list them
     brief: tuple[str, ...] = ()  # the templates of the pages that follow page one in the brief
     files: Mapping[str, str] = {}  # for a chapter whose three files have another name than its own
+    is_short: bool = False  # it needs no list of contents, and no headings for its parts
 
     @property
     def body(self) -> tuple[str, ...]:
@@ -69,6 +70,20 @@ LAYOUTS = {
             "league": "book_league",
             "data_checks": "book_data_checks",
             "method": "book_method",
+        },
+    ),
+    "backtest": Layout(
+        page_one=("summary",),
+        today=(),
+        validation=("exceptions", "league"),
+        research=(),
+        appendices=("data_checks",),
+        is_short=True,
+        files={
+            "summary": "outside_summary",
+            "exceptions": "outside_exceptions",
+            "league": "outside_league",
+            "data_checks": "outside_reading",
         },
     ),
 }

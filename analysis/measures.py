@@ -1,5 +1,6 @@
 """The risk measures. Forecasts, backtests, tables, mail and the diff all follow this one list."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 
@@ -32,3 +33,24 @@ VAR_UNDER_ES = next(each for each in VARS if each.level == MAIN_ES.level)
 # Page one's numbers: the measures, with the chance of a large loss and its usual frequency.
 HEADLINE_NUMBERS = (*(each.name for each in ONE_DAY), "p_loss", "base_rate", *(each.name for each in LONGER))
 LAST_DIGIT = 0.0001  # of a VaR as page one prints it
+
+
+def measure_named(name: str) -> Measure:
+    """The one-day measure of any level, from a name such as var_90 or es_975."""
+    kind, _, digits = name.partition("_")
+    return Measure(name, "es" if kind == "es" else "var", round(1 - float(f"0.{digits}"), 10))
+
+
+def in_order(measures: Iterable[Measure]) -> list[Measure]:
+    """The VaRs and then the ESs, each from the highest confidence down."""
+    return sorted(measures, key=lambda each: (each.kind == "es", each.level))
+
+
+def leading_var(measures: Iterable[Measure]) -> Measure:
+    """The VaR that sets the traffic light: the main one, or else that whose level is nearest to it."""
+    return min((each for each in in_order(measures) if each.kind == "var"), key=lambda x: abs(x.level - MAIN_VAR.level))
+
+
+def shortfall_of(var: Measure) -> Measure:
+    """The ES that is tested together with this VaR."""
+    return var._replace(name=var.name.replace("var", "es", 1), kind="es")

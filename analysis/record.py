@@ -6,6 +6,7 @@ from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.market import Market, as_dates
 from riskbrief.analysis.measures import ONE_DAY
 from riskbrief.analysis.scored import Scored, paired
+from riskbrief.analysis.tables import rounded
 
 
 def issued_forecasts(inputs: Inputs, market: Market) -> Scored:
@@ -28,4 +29,5 @@ def record_of(issued: Scored, recomputed: Scored, market: Market) -> Scored:
     for name in (measure.name for measure in ONE_DAY):
         stands = as_printed & np.isfinite(printed[name])
         numbers[name] = np.where(stands, printed[name], np.fmin(printed[name], again[name]))
-    return Scored(market.dates, market.returns, numbers).rows(np.isfinite(np.sum([*numbers.values()], axis=0)))
+    record = Scored(market.dates, rounded(market.returns), numbers)
+    return record.rows(np.isfinite(np.sum([*numbers.values()], axis=0)))

@@ -7,6 +7,7 @@ import numpy as np
 from riskbrief.analysis.arrays import Dates, Flags, Floats, Ints
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import MAIN_VAR, Measure
+from riskbrief.analysis.tables import rounded
 
 Numbers = dict[str, Floats]  # by the name of a measure, or "p_loss"; one value per day
 
@@ -48,10 +49,11 @@ class Scored:
 def paired(market: Market, made_on: Dates, numbers: Numbers, days: int = 1) -> Scored:
     """Give each forecast the return over the first `days` closes after it was made, and the date of the last of them.
 
-    One that has no outcome yet is left out.
+    One that has no outcome yet is left out. Both are rounded as the tables round them, so that every statistic can be
+    repeated exactly from those tables.
     """
     first = np.searchsorted(market.dates, made_on, side="right")
     known = first + days <= len(market.dates)
     spans = first[known, None] + np.arange(days)
-    realized = market.returns[spans].sum(axis=1)
-    return Scored(market.dates[spans[:, -1]], realized, {name: x[known] for name, x in numbers.items()})
+    realized = rounded(market.returns[spans].sum(axis=1))
+    return Scored(market.dates[spans[:, -1]], realized, {name: rounded(x[known]) for name, x in numbers.items()})

@@ -36,8 +36,8 @@ def first_forecast_day(returns: int) -> int:
     return min(FIT_DAYS - 1, returns - 2)
 
 
-def periods_of(dates: Dates, refit: Refit) -> list[Period]:
-    first = first_forecast_day(len(dates))
+def periods_of(dates: Dates, refit: Refit, first: int | None = None) -> list[Period]:
+    first = first or first_forecast_day(len(dates))
     unit = dates[first:].astype("datetime64[M]" if refit == "month" else "datetime64[Y]")
     starts = [first, *(first + 1 + np.flatnonzero(unit[1:] != unit[:-1])).tolist(), len(dates)]
     return [Period(start, start, stop) for start, stop in pairwise(starts)]

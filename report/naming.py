@@ -9,7 +9,7 @@ from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.same_asset import same_asset
 from riskbrief.report.config import Config, ConfigFile
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.store import store_of
+from riskbrief.report.editions.store import EditionStore, store_of
 from riskbrief.report.sources.files.read import read_prices, source_of
 from riskbrief.report.sources.request import DataSettings
 from riskbrief.report.sources.series import Loaded, Series
@@ -28,7 +28,8 @@ def named_series(file: ConfigFile, out: Path, **flags: object) -> list[Config]:
 def _name_of_file(path: Path, data: DataSettings, out: Path) -> str:
     """The file's own name, unless it holds the default series, by its heading or by its returns."""
     name = source_of(path).name
-    own, latest = Path(name).stem[:100], store_of(out, data.name).latest()
+    own, usual = Path(name).stem[:100], store_of(out, data.name)
+    latest = None if usual.holds_backtests() else usual.latest()
     if store_of(out, own).names():
         return own
     if latest and latest.inputs.source.name == name:
@@ -74,4 +75,14 @@ def check_continues_book(currency: str, latest: Edition | None) -> None:
         raise InputError(
             f"{latest.folder.parent} holds editions of {held}; "
             "give this book a name of its own with --series, or another folder with --out"
+        )
+
+
+def check_same_kind(store: EditionStore, *, is_backtest: bool) -> None:
+    """Daily reports and validations of somebody else's forecasts never share a name."""
+    if (latest := store.latest()) and latest.manifest.is_backtest != is_backtest:
+        held, new = ("daily reports", "backtest") if is_backtest else ("backtests of outside forecasts", "report")
+        raise InputError(
+            f"{store.folder} holds {held}; "
+            f"give this {new} a name of its own with --series, or another folder with --out"
         )

@@ -70,9 +70,10 @@ def _contradictions(edition: Edition) -> list[str]:
     summary = results.chapters["summary"]
     shared = ("series", "date", "target_date", "stale_days", "backfilled", "settings")
     facts = {name: getattr(results, name) for name in shared} | {
+        "is_backtest": results.kind == "backtest",
         "demo": results.source.kind == "demo",
         "headline": {name: summary.values.get(name) for name in manifest.headline},
-        "change": summary.values.get("change"),
+        "change": summary.values.get("change", 0.0),
         "findings": all_findings(results.chapters),
     }
     # The manifests of release 0.1 claim neither of these.

@@ -32,7 +32,9 @@ def add_examples(tree):
         (tree / path).write_text(text)
     for path, (names, name) in LISTS.items():
         source = (tree / path).read_text()
-        (tree / path).write_text(re.sub(rf"^({names}\([^)]*?),?\s*\)", rf'\1, "{name}")', source, flags=re.MULTILINE))
+        (tree / path).write_text(
+            re.sub(rf"^({names}\([^)]*?),?\s*\)", rf'\1, "{name}")', source, count=1, flags=re.MULTILINE)
+        )
 
 
 def test_a_chapter_and_a_model_need_only_their_own_files_and_one_list(tmp_path):

@@ -19,6 +19,7 @@ from tests.support.commands import invoke
 from tests.support.documents import skip_quarto
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_market, write_csv
+from tests.support.outside import times, vendor_columns, write_columns
 from tests.support.smtp_server import SmtpServer
 
 ROOT = Path(__file__).parents[1]
@@ -46,6 +47,9 @@ def commands(program):
 def write_files():
     for name in ("closes.csv", "dax.csv"):
         write_csv(Path(name), PRICES, "Close")
+    write_columns(Path("vendor.csv"), vendor_columns())
+    days, pnl, var = vendor_columns(early=True).values()
+    write_columns(Path("export.csv"), {"COB date": days, "Clean P&L": pnl, "VaR (000s)": times(-0.001, var)})
     write_csv(Path("vix.csv"), IMPLIED, "Close")
     book = openpyxl.Workbook()
     for row in [("Date", "Close"), *zip(PRICES.dates, PRICES.closes, strict=True)]:

@@ -47,7 +47,7 @@ def codes_in(hint):
 
 
 def test_every_code_of_a_finding_has_its_words():
-    chapters = {f"chapters.{name}" for layout in LAYOUTS.values() for name in layout.chapters}
+    chapters = {f"chapters.{layout.files_of(name)}" for layout in LAYOUTS.values() for name in layout.chapters}
     modules = [import_module(f"riskbrief.analysis.{name}") for name in (*chapters, "study.findings")]
     hints = [hint for each in modules if hasattr(each, "Findings") for hint in get_type_hints(each.Findings).values()]
     codes = {code for hint in hints for code in codes_in(hint)}

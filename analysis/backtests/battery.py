@@ -1,7 +1,7 @@
 """Every backtest of every model, on the last 250 days and on the whole history."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 from riskbrief.analysis.backtests import e_process
@@ -12,7 +12,7 @@ from riskbrief.analysis.backtests.simulation import Histories
 from riskbrief.analysis.backtests.traffic_light import FEWEST_TESTED_DAYS, RECENT_DAYS
 from riskbrief.analysis.backtests.verdict import Verdict, rejected
 from riskbrief.analysis.fits import FIT_DAYS
-from riskbrief.analysis.measures import MAIN_ES, VAR_UNDER_ES, VARS, Measure
+from riskbrief.analysis.measures import ONE_DAY, Measure, shortfall_of
 from riskbrief.analysis.results import Table
 from riskbrief.analysis.scored import Scored
 from riskbrief.analysis.tables import table_of_rows
@@ -28,11 +28,14 @@ class Battery:
     """The tests of the last `days` scored days at one VaR's level, with null distributions that all models share."""
 
     def __init__(self, days: int, var: Measure, seed: int) -> None:
-        self.days, self.var = days, var
-        histories = Histories.simulate(days, var.level, seed)
+        self.days, self.var, self.seed = days, var, seed
+        self.histories = Histories.simulate(days, var.level, seed)
         self.coverage = Coverage(days, var.level)
-        self.dynamic = DynamicQuantile(histories, var.level)
-        self.shortfall = Shortfall(histories, var.level, seed) if var == VAR_UNDER_ES else None
+        self.dynamic = DynamicQuantile(self.histories, var.level)
+
+    @cached_property
+    def shortfall(self) -> Shortfall:
+        return Shortfall(self.histories, self.var.level, self.seed)
 
     def run(self, scored: Scored) -> Iterator[tuple[Measure, str, Verdict]]:
         tested = scored.last(self.days)
@@ -41,10 +44,10 @@ class Battery:
         yield self.var, "independence", self.coverage.independence(exceptions)
         yield self.var, "conditional_coverage", self.coverage.conditional_coverage(exceptions)
         yield self.var, "dynamic_quantile", self.dynamic.test(exceptions, tested[self.var])
-        if self.shortfall and MAIN_ES.name in scored.numbers:
-            yield MAIN_ES, "z2", self.shortfall.test(tested.realized, tested[self.var], tested[MAIN_ES])
-            growth = e_process.log_growth(scored.realized, scored[self.var], scored[MAIN_ES], MAIN_ES.level)
-            yield MAIN_ES, "e_process", e_process.e_test(growth[-self.days :])
+        if (es := shortfall_of(self.var)).name in scored.numbers:
+            yield es, "z2", self.shortfall.test(tested.realized, tested[self.var], tested[es])
+            growth = e_process.log_growth(scored.realized, scored[self.var], scored[es], es.level)
+            yield es, "e_process", e_process.e_test(growth[-self.days :])
 
 
 def too_short(scored_days: int, purpose: str, first_day: int = FIT_DAYS - 1) -> str | None:
@@ -62,12 +65,12 @@ def spans(scored_days: int) -> dict[str, int]:
     return {"recent": RECENT_DAYS, "whole": scored_days} if scored_days > RECENT_DAYS else {"whole": scored_days}
 
 
-def backtests(models: Mapping[str, Scored], seed: int) -> Table:
-    """One row per model, span, measure and test. A model is tested on the measures that it has."""
+def backtests(models: Mapping[str, Scored], seed: int, measures: Sequence[Measure] = ONE_DAY) -> Table:
+    """One row per model, span, measure and test. A model is tested on those of the measures that it has."""
     battery, rows = cache(Battery), []
     for name, scored in models.items():
         for span, days in spans(len(scored)).items():
-            held = [var for var in VARS if var.name in scored.numbers]
+            held = [var for var in measures if var.kind == "var" and var.name in scored.numbers]
             outcomes = [outcome for var in held for outcome in battery(days, var, seed).run(scored)]
             rows += [_row(name, span, days, *each) for each in sorted(outcomes, key=lambda each: each[0].kind == "es")]
     return table_of_rows(rows, key=("model", "span", "measure", "test"), undefined=UNDEFINED)

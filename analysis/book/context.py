@@ -20,7 +20,7 @@ from riskbrief.analysis.holdings import Position, with_earlier
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import MAIN_VAR, ONE_DAY
-from riskbrief.analysis.scored import Scored
+from riskbrief.analysis.scored import Scored, paired
 from riskbrief.analysis.walk_forward import FEWEST_RETURNS
 
 # Below this share of gross exposure, a net asset value is too near zero for percentages of it to mean anything.
@@ -101,11 +101,17 @@ class BookContext(Context):
         return shares(self.weighted_pnl, self.weighted_pnl.sum(axis=1))
 
     @cached_property
+    def scored_in_money(self) -> dict[str, Scored]:
+        """Each model's forecasts and their outcomes in money, had today's values been held on every day."""
+        profits, money = Market(self.stream.dates, self.stream.pnl), self.stream.scale.money
+        return {
+            name: paired(profits, self.forecasts.dates, {each.name: money(own.numbers[each.name]) for each in ONE_DAY})
+            for name, own in self.forecasts.models.items()
+        }
+
+    @property
     def through_history(self) -> Scored:
-        """The headline's forecasts and their outcomes in money, had today's values been held on every day."""
-        scored = self.forecasts.scored["headline"]
-        pnl = self.stream.pnl[np.searchsorted(self.stream.dates, scored.dates)]
-        return Scored(scored.dates, pnl, {each.name: self.stream.scale.money(scored[each]) for each in ONE_DAY})
+        return self.scored_in_money["headline"]
 
     @cached_property
     def as_held(self) -> AsHeld:

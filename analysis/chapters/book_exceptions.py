@@ -46,7 +46,7 @@ def compute(context: BookContext) -> Chapter:
     if not context.stream.scale.gross and not held.numbers[MAIN_VAR.name].any():
         missing, findings["zone"] = "the book has no risk, so there is no forecast to test", "none"
     if not missing:
-        others = {name: each for name, each in context.forecasts.scored.items() if name != "headline"}
+        others = {name: each for name, each in context.scored_in_money.items() if name != "headline"}
         models = {"headline": both["through_history"], "as_held": held} | others
         tested = {name: each for name, each in models.items() if len(each) >= light.FEWEST_TESTED_DAYS}
         tables["backtests"] = backtests(tested, context.study.seed)

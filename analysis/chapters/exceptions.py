@@ -35,6 +35,7 @@ def compute(context: Context) -> Chapter:
     exceptions, missing = record.hits(), too_short(len(record), "testing the forecasts", first_day)
     values = counts(record) | {"issued_days": np.isin(record.dates, context.issued.dates).sum()}
     tables = {"exceptions": dated_exceptions(record), "exception_counts": exception_counts(record)}
+    tables["record"] = record_table(record)
     tables["monitor_path"], watched = monitor(record)
     values |= watched
     findings = Findings(
@@ -122,6 +123,11 @@ def dated_exceptions(record: Scored) -> Table:
         "counted": days >= len(record) - light.RECENT_DAYS,
     }
     return table(columns, key="date")
+
+
+def record_table(record: Scored) -> Table:
+    """Every forecast that is tested here, in a layout that `riskbrief backtest` reads."""
+    return table({"target_date": record.dates, **record.numbers, "realized": record.realized}, key="target_date")
 
 
 def returns_against_var(record: Scored) -> Table:

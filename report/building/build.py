@@ -17,7 +17,7 @@ from riskbrief.report.config import Config
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.request import BuildRequest
 from riskbrief.report.editions.store import EditionStore, store_of
-from riskbrief.report.naming import as_continuation, check_continues_book
+from riskbrief.report.naming import as_continuation, check_continues_book, check_same_kind
 from riskbrief.report.sources.book.load import LoadedBook
 from riskbrief.report.sources.book.window import book_inputs_at
 from riskbrief.report.sources.fred import Fred
@@ -78,6 +78,7 @@ def build_series(config: Config, options: BuildOptions, fred: Fred, executor: Ex
 
 
 def _load(config: Config, options: BuildOptions, fred: Fred, store: EditionStore) -> Loaded | LoadedBook:
+    check_same_kind(store, is_backtest=False)
     history = options.out / HISTORY
     if not config.data.is_book:
         return as_continuation(load(config.data, fred, history, options.as_of, config.settings), store.latest())

@@ -74,16 +74,21 @@ def _show(line: str, paths: list[Path]) -> None:
     print("\n  ".join([line, *map(str, paths)]) + "\n", end="", flush=True)
 
 
+def show_edition(built: Built) -> None:
+    edition, manifest = built.edition, built.edition.manifest
+    if not built.new:
+        log.info("%s: nothing has changed since the edition %s", manifest.series, edition.name)
+    shown = [file for file in FORMAT_FILES.values() if file in manifest.files]
+    _show(headline_line(manifest), [edition.folder / file for file in shown])
+
+
 def _report(built: list[Built], config: Config, options: BuildOptions) -> Outcome:
     name = config.data.name
     if options.backfill_from:
         _show(f"{name}: backfilled {counted(len(built), 'edition')}", [store_of(options.out, name).folder])
         return Outcome(config, Exit.DONE)
-    edition, new = built[-1]
-    if not new:
-        log.info("%s: nothing has changed since the edition %s", name, edition.name)
-    shown = [file for file in FORMAT_FILES.values() if file in edition.manifest.files]
-    _show(headline_line(edition.manifest), [edition.folder / file for file in shown])
+    show_edition(built[-1])
+    edition = built[-1].edition
     for doubt in list(doubts_of(edition).values())[-1:]:
         log.warning("%s: %s", name, doubt)
     if stale := staleness(edition, config.data.late_days, options.as_of):

@@ -1,7 +1,7 @@
 """The steps that turn a request into an edition's files. They publish nothing, so they can run on another machine."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -10,7 +10,7 @@ from riskbrief.analysis.analyse import context_of
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.measures import HEADLINE_NUMBERS, MAIN_ES, MAIN_VAR
-from riskbrief.analysis.results import Results, all_findings
+from riskbrief.analysis.results import Chapter, Results, all_findings
 from riskbrief.report.building.executors import local_executor
 from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.building.spreadsheet import table_files
@@ -93,6 +93,22 @@ def render(
     return Output(files | {PAGE_ONE: msgspec.json.encode(document.page_one)}, rendering_tools(quarto.version))
 
 
+def _forecast_numbers(summary: Chapter) -> dict[str, Any]:
+    return {
+        "headline": msgspec.convert({name: summary.values[name] for name in HEADLINE_NUMBERS}, dict[str, float | None]),
+        "change": msgspec.convert(summary.values["change"], float),
+        "limit_used": msgspec.convert(summary.values["limit_used"], float | None),
+        "currency": msgspec.convert(summary.values.get("currency"), str | None),
+        "var_of_nav": summary.tables["headline"].row(measure=MAIN_VAR.name).get("of_nav"),
+        "es_of_nav": summary.tables["headline"].row(measure=MAIN_ES.name).get("of_nav"),
+    }
+
+
+def _backtest_numbers(summary: Chapter) -> dict[str, Any]:
+    count = {name: summary.values[name] for name in ("confidence", "recent_days", "recent_exceptions")}
+    return {"headline": msgspec.convert(count, dict[str, float | None]), "is_backtest": True}
+
+
 def edition_files(request: BuildRequest, formats: Collection[str], *outputs: Output) -> Files:
     """Put the request and the steps' files together, and add their manifest."""
     files = request.files() | {name: content for output in outputs for name, content in output.files.items()}
@@ -108,14 +124,9 @@ def edition_files(request: BuildRequest, formats: Collection[str], *outputs: Out
         demo=results.source.kind == "demo",
         backfilled=results.backfilled,
         stale_days=results.stale_days,
-        headline=msgspec.convert({name: summary.values[name] for name in HEADLINE_NUMBERS}, dict[str, float | None]),
-        change=msgspec.convert(summary.values["change"], float),
         zone=None if summary.findings["traffic_light"] == "none" else summary.findings["traffic_light"],
         concerns=tuple(summary.tables["attention"]["concern"]),
-        limit_used=msgspec.convert(summary.values["limit_used"], float | None),
-        currency=msgspec.convert(summary.values.get("currency"), str | None),
-        var_of_nav=summary.tables["headline"].row(measure=MAIN_VAR.name).get("of_nav"),
-        es_of_nav=summary.tables["headline"].row(measure=MAIN_ES.name).get("of_nav"),
+        **(_backtest_numbers if results.kind == "backtest" else _forecast_numbers)(summary),
         issued_earlier=request.inputs.issued_earlier is not None,
         findings=all_findings(results.chapters),
         settings=results.settings,

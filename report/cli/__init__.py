@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from riskbrief.report.cli import build, daily, diff, init, schedule, send, setup, status, verify, whatif
+from riskbrief.report.cli import backtest, build, daily, diff, init, schedule, send, setup, status, verify, whatif
 from riskbrief.report.cli.outcome import guarded
 from riskbrief.report.startup import prepare_process
 from riskbrief.report.version import release
@@ -17,6 +17,7 @@ COMMANDS = (
     send.send,
     daily.daily,
     build.backfill,
+    backtest.backtest,
     status.status,
     schedule.schedule,
     init.init,

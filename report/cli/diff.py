@@ -27,9 +27,18 @@ log = logging.getLogger(__name__)
 DIFFERENT, TROUBLE = 1, 2  # with --exit-code, as the diff program has them
 
 
+def _check_is_report(edition: Edition) -> None:
+    if edition.manifest.is_backtest:
+        raise InputError(
+            f"{edition.folder} is a backtest of outside forecasts, and diff compares daily reports; "
+            "to compare two VaRs, put both in one file for `riskbrief backtest`"
+        )
+
+
 def _latest_two(store: EditionStore) -> tuple[Edition, Edition]:
     latest, names = store.find(None), store.names()
     if len(names) == 1:
+        _check_is_report(latest)
         raise InputError(
             f"{store.folder} has only the edition {latest.name}, and a diff needs two; "
             "`riskbrief build --as-of DATE` makes an earlier one"
@@ -53,6 +62,8 @@ def _compare(editions: tuple[Edition, Edition], formats: frozenset[str], out: Pa
     from riskbrief.report.diff.pair import Pair
     from riskbrief.report.diff.words import as_text
 
+    for edition in editions:
+        _check_is_report(edition)
     pair = Pair(*editions)
     print(as_text(pair.diff), end="", flush=True)
     if formats:

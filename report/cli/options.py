@@ -10,7 +10,7 @@ from typer import BadParameter, Option
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.config import ConfigFile
 from riskbrief.report.editions.edition import FORMAT_FILES, Edition
-from riskbrief.report.editions.store import EditionStore, is_edition_name, store_of, stores_in
+from riskbrief.report.editions.store import EditionStore, daily_stores_in, is_edition_name, store_of, stores_in
 from riskbrief.report.naming import named_series
 from riskbrief.report.sources.request import DEMO_BOOK
 
@@ -49,7 +49,7 @@ def chosen_store(out: Path, file: ConfigFile, series: str | None) -> EditionStor
         exact = store_of(out, series)
         return exact if exact.folder.is_dir() else store_of(out, series.upper())
     configured = [store_of(out, config.data.name) for config in named_series(file, out)]
-    found = [store for store in configured if store.names()] or stores_in(out)
+    found = [store for store in configured if store.names()] or daily_stores_in(out) or stores_in(out)
     found = [store for store in found if store.folder.name != DEMO_BOOK] or found
     if len(found) > 1:
         raise InputError(f"{out} holds {', '.join(store.folder.name for store in found)}: choose one with --series")

@@ -10,7 +10,7 @@ from riskbrief.report.cli.options import DEFAULT_OUT, AsOf, ConfigPath, Out, Whi
 from riskbrief.report.config import Config, read_config
 from riskbrief.report.delivery.health import mail_problems
 from riskbrief.report.editions.status import listing, staleness
-from riskbrief.report.editions.store import EditionStore, store_of, stores_in
+from riskbrief.report.editions.store import EditionStore, daily_stores_in, store_of, stores_in
 from riskbrief.report.errors import Exit, RunError, worst
 from riskbrief.report.naming import named_series
 
@@ -22,6 +22,8 @@ def _describe(store: EditionStore, config: Config, as_of: datetime.date | None, 
         manifest = latest.manifest
     except (InputError, RunError):
         return Exit.FAILED, [f"{store.folder.name}: the latest edition, {latest.name}, cannot be read"]
+    if manifest.is_backtest:
+        return Exit.DONE, [f"{manifest.series}: backtest of outside forecasts up to {manifest.date}", *listing(store)]
     stale = staleness(latest, config.data.late_days, as_of)
     problems = mail_problems(latest, config.mail, store.folder.parent, ask_server=check)
     state = "; ".join(filter(None, [stale, *problems])) or "up to date"
@@ -44,7 +46,7 @@ def status(
     """
     file = read_config(config)
     configured = {store_of(out, each.data.name): each for each in named_series(file, out)}
-    daily_work = [store for store in configured if file.entries or store.names()] or stores_in(out)
+    daily_work = [store for store in configured if file.entries or store.names()] or daily_stores_in(out)
     stores = [chosen_store(out, file, series)] if series else list(dict.fromkeys([*stores_in(out), *daily_work]))
     # Editions that were built by hand beside those of the settings are listed, but are no part of the daily job.
     watched = stores if series else daily_work
@@ -56,4 +58,6 @@ def status(
     nothing = f"There is no edition in {out}; `riskbrief build` makes one."
     print("\n\n".join("\n".join(lines) for _, lines in found.values()) or nothing)
     if check:
-        raise typer.Exit(worst(found[store][0] for store in found if store in watched) if found else Exit.FAILED)
+        raise typer.Exit(
+            worst(found[store][0] for store in found if store in watched) if watched and found else Exit.FAILED
+        )

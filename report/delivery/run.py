@@ -87,6 +87,9 @@ class Sender:
         if not (edition := request.named or store.latest()):  # the build has told the operator why
             log.error("%s: nothing is sent, as there is no edition in %s", request.series, store.folder)
             return Exit.WRONG_INPUT
+        if edition.manifest.is_backtest if request.named else store.holds_backtests():
+            log.error("%s is a backtest of outside forecasts, not a daily report, so it is never sent", edition.folder)
+            return Exit.WRONG_INPUT
         dispatch = Dispatch(
             edition, request.config.mail, self.out, self._smtp_client, request.named is not None, self.dry_run
         )

@@ -41,7 +41,7 @@ def masthead_of(results: Results) -> Masthead:
     return Masthead(
         title=results.settings.report.title,
         subject=results.source.title or results.series,
-        dateline=f"Close of {formats.long_day(results.date)}",
+        dateline=f"{'Up to' if results.kind == 'backtest' else 'Close of'} {formats.long_day(results.date)}",
         date=results.date,
         stamp=" · ".join(stamp for stamp, applies in stamps.items() if applies),
         style=results.settings.report,

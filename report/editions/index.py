@@ -68,10 +68,18 @@ def write_index(out: Path) -> None:
         series = [
             {"folder": quote(store.folder.name), "editions": list(editions.items())[::-1], "chart": _chart(editions)}
             for store, editions in catalogues.items()
+            if not any(each.is_backtest for each in editions.values())
+        ]
+        backtests = [
+            (quote(store.folder.name), name, edition)
+            for store, editions in catalogues.items()
+            for name, edition in reversed(editions.items())
+            if edition.is_backtest
         ]
         template = environment("html").get_template("index.html.j2")
         page = template.render(
             series=series,
+            backtests=backtests,
             width=CHART_WIDTH,
             height=CHART_HEIGHT,
             overview=(out / OVERVIEW / "overview.html").exists(),

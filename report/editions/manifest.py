@@ -31,6 +31,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     currency: str | None = None  # set for a book alone, whose headline numbers are in money; it may be empty
     var_of_nav: float | None = None  # a book's main VaR and ES as shares of its net asset value
     es_of_nav: float | None = None
+    is_backtest: bool = False  # it validates somebody else's forecasts and makes none; `headline` holds its count
     issued_earlier: bool = False  # an earlier revision of this close holds the forecast that counts
 
     @property
@@ -41,7 +42,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 
 class Manifest(Summary, frozen=True, kw_only=True):
     format: int
-    change: float  # of the 99% VaR on the day, as a share of the day before's
+    change: float = 0.0  # of the 99% VaR on the day, as a share of the day before's
     findings: dict[str, str]  # by "chapter.finding"
     settings: Settings
     tools: dict[str, str]

@@ -31,6 +31,8 @@ def numbers_line(edition: Summary) -> str:
 
 
 def headline_line(edition: Summary) -> str:
+    if edition.is_backtest:
+        return f"{edition.series}, up to {edition.date}: {numbers_line(edition)}"
     return f"{edition.series}, close of {edition.date}, for {edition.target_date}: {numbers_line(edition)}"
 
 

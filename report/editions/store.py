@@ -5,13 +5,14 @@ import os
 import re
 import shutil
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.manifest import sha256
+from riskbrief.report.errors import RunError
 from riskbrief.report.files import locked, sync_folder, write_durably
 
 LATEST = "latest"
@@ -47,6 +48,12 @@ class EditionStore:
     def latest(self) -> Edition | None:
         names = self.names()
         return Edition(self.folder / names[-1]) if names else None
+
+    def holds_backtests(self) -> bool:
+        """Whether its editions validate somebody else's forecasts. They are no part of the daily job."""
+        with suppress(InputError, RunError):  # whoever goes on to use a damaged edition reports it
+            return (latest := self.latest()) is not None and latest.manifest.is_backtest
+        return False
 
     def on(self, date: datetime.date, *, issued: bool = False) -> Edition | None:
         """The newest revision for a close, or the one whose forecast was issued."""
@@ -115,3 +122,7 @@ def store_of(out: Path, series: str) -> EditionStore:
 def stores_in(out: Path) -> list[EditionStore]:
     found = map(EditionStore, sorted(out.iterdir()) if out.is_dir() else [])
     return [store for store in found if not store.folder.name.startswith(("_", ".")) and store.names()]
+
+
+def daily_stores_in(out: Path) -> list[EditionStore]:
+    return [store for store in stores_in(out) if not store.holds_backtests()]

@@ -37,6 +37,7 @@ class Table:
     place: Callable[[int], str]  # "line 17", for a row of the table
     notes: Sequence[Row]  # rows above the table and on other sheets
     separator: str
+    date_heading: str = ""
 
 
 def find_table(grid: Grid, date_column: str | None = None) -> Table:
@@ -57,7 +58,7 @@ def find_table(grid: Grid, date_column: str | None = None) -> Table:
     if grid.separator:
         _check_widths(rows, headings, grid.separator, place)
     columns = [Column(index + 1, _cell(headings, index), cells[index]) for index in filled]
-    return Table(cells[at], columns, place, [*grid.rows[:first], *grid.notes], grid.separator)
+    return Table(cells[at], columns, place, [*grid.rows[:first], *grid.notes], grid.separator, _cell(headings, at))
 
 
 def _cell(row: Row, index: int) -> str:

@@ -1,0 +1,1 @@
+"""Forecasts that somebody else made, and their validation."""

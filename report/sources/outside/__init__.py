@@ -1,0 +1,1 @@
+"""Read and check somebody else's forecasts, with the profit and loss that they were for."""
