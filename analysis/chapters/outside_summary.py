@@ -20,11 +20,12 @@ class Findings(TypedDict):
 def compute(context: OutsideContext) -> Chapter:
     record, var = context.record, context.var
     tests, reading = context.chapter("exceptions"), context.chapter("data_checks")
+    only_jointly = tests.findings["conditional_coverage"] == "rejected" and tests.findings["independence"] != "rejected"
     concerns = {
         "foresight": reading.findings["foresight"] == "present",
         "units": reading.findings["size"] == "flagged",
         "zone": tests.findings["zone"] != "green",
-        "coverage": {tests.findings["coverage"], tests.findings["conditional_coverage"]} != {"not rejected"},
+        "coverage": tests.findings["coverage"] != "not rejected" or only_jointly,
         "independence": tests.findings["independence"] == "rejected",
         "dynamic_quantile": tests.findings["dynamic_quantile"] == "rejected",
         "shortfall": tests.findings["shortfall"] == "understated",
