@@ -25,7 +25,7 @@ def _describe(store: EditionStore, config: Config, as_of: datetime.date | None, 
     if manifest.is_backtest:
         return Exit.DONE, [f"{manifest.series}: backtest of outside forecasts up to {manifest.date}", *listing(store)]
     stale = staleness(latest, config.data.late_days, as_of)
-    problems = mail_problems(latest, config.mail, store.folder.parent, ask_server=check)
+    problems = mail_problems(latest, config.mail, store.folder.parent, is_stale=bool(stale), ask_server=check)
     state = "; ".join(filter(None, [stale, *problems])) or "up to date"
     status = Exit.FAILED if problems else Exit.STALE if stale else Exit.DONE
     return status, [f"{manifest.series}: latest close {manifest.date}, {state}", *listing(store)]

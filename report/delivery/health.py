@@ -13,11 +13,11 @@ from riskbrief.report.formats import listing
 MOST_NAMED = 3
 
 
-def mail_problems(latest: Edition, mail: MailSettings, out: Path, *, ask_server: bool) -> list[str]:
-    """With `ask_server`, the mail server is also asked whether it would take a mail to each operator."""
+def mail_problems(latest: Edition, mail: MailSettings, out: Path, *, is_stale: bool, ask_server: bool) -> list[str]:
+    """A stale edition is owed to nobody. With `ask_server`, the server is asked if it would mail each operator."""
     problems = []
     try:
-        if not marks(latest.manifest) and (owed := outstanding(latest, mail, out)):
+        if not (is_stale or marks(latest.manifest)) and (owed := outstanding(latest, mail, out)):
             others = [f"{len(owed) - MOST_NAMED} more"] if owed[MOST_NAMED:] else []
             problems.append(f"the report is owed to {listing(owed[:MOST_NAMED] + others)}")
         if incidents := untold(out, latest.manifest.series, mail):

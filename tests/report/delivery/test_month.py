@@ -11,8 +11,8 @@ import pytest
 from riskbrief.analysis.inputs import Prices
 from riskbrief.report.editions.store import store_of
 from riskbrief.report.secrets import PASSWORD
-from tests.report.delivery.test_fortnight import stand_in
 from tests.support.desk import Desk
+from tests.support.documents import skip_quarto
 from tests.support.fred_server import FredServer
 from tests.support.markets import invented_market, write_csv
 from tests.support.smtp_server import SmtpServer, text_of
@@ -88,7 +88,7 @@ class Office:
 
 @pytest.fixture
 def office(desk, quick, monkeypatch):
-    monkeypatch.setattr("riskbrief.report.quarto.render.render_all", stand_in)
+    skip_quarto(monkeypatch, charts=False)
     with FredServer(keyed=True) as fred:
         yield Office(desk, fred)
 
