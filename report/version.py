@@ -70,3 +70,10 @@ def rendering_tools(quarto_version: str) -> dict[str, str]:
     from importlib.metadata import version
 
     return {name: version(name) for name in ("matplotlib", "jinja2", "fonttools")} | {"quarto": quarto_version}
+
+
+def workbook_tools() -> dict[str, str]:
+    import zlib
+    from importlib.metadata import version
+
+    return {name: version(name) for name in ("jinja2", "xlsxwriter")} | {"zlib": zlib.ZLIB_RUNTIME_VERSION}

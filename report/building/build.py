@@ -87,15 +87,22 @@ def _load(config: Config, options: BuildOptions, fred: Fred, store: EditionStore
     return book
 
 
+def request_at(
+    loaded: Loaded | LoadedBook, day: datetime.date | None, config: Config, *, may_go_stale: bool = False
+) -> BuildRequest:
+    """Return the checked request for the last close on or before `day`. It knows of no earlier edition."""
+    if isinstance(loaded, LoadedBook):
+        inputs = book_inputs_at(loaded, day, config.settings)
+    else:
+        inputs = inputs_at(loaded, day, config.settings)
+    inputs = replace(inputs, code=code_digest(), stale_days=inputs.stale_days if may_go_stale else 0)
+    return BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
+
+
 def _plans(loaded: Loaded | LoadedBook, store: EditionStore, config: Config, options: BuildOptions) -> Iterator[Plan]:
     def plan(day: datetime.date | None, *, backfill: bool) -> Plan:
-        if isinstance(loaded, LoadedBook):
-            book, inputs = loaded, book_inputs_at(loaded, day, config.settings)
-        else:
-            book, inputs = None, inputs_at(loaded, day, config.settings)
-        stale_days = inputs.stale_days if options.may_go_stale(config) else 0
-        inputs = replace(inputs, code=code_digest(), stale_days=stale_days)
-        request = BuildRequest(inputs, read_overrides(config.report.templates), read_logo(config.report.logo))
+        request = request_at(loaded, day, config, may_go_stale=options.may_go_stale(config))
+        book = loaded if isinstance(loaded, LoadedBook) else None
         return Plan(store, request, options.formats_for(config), backfill, day, book)
 
     days = _days_to_backfill(loaded.dates, store, options)

@@ -19,7 +19,7 @@ from riskbrief.report.editions.edition import FORMAT_FILES, PAGE_ONE, RESULTS, p
 from riskbrief.report.editions.manifest import FORMAT, MANIFEST, Manifest, sha256
 from riskbrief.report.editions.request import BuildRequest, Files
 from riskbrief.report.folders import cache_folder
-from riskbrief.report.version import analysis_tools, rendering_tools
+from riskbrief.report.version import analysis_tools, rendering_tools, workbook_tools
 
 MOST_WORKERS = 8  # fits and charts are short, so more would not repay their start
 
@@ -62,7 +62,25 @@ def render(
     cores: int = 1,
     cached: bool = True,
 ) -> Output:
-    """Make the documents that `formats` asks for, their charts, and a copy of page one as parts."""
+    """Make the files that `formats` asks for, besides the results."""
+    pages = _pages(request, analysis, formats, named_quarto, cores, cached)
+    if "xlsx" not in formats:
+        return pages
+    from riskbrief.report.workbook.sheets import workbook
+
+    content = workbook(msgspec.json.decode(analysis.files[RESULTS], type=Results), request.overrides)
+    return Output(pages.files | {FORMAT_FILES["xlsx"]: content}, pages.tools | workbook_tools())
+
+
+def _pages(
+    request: BuildRequest,
+    analysis: Output,
+    formats: Collection[str],
+    named_quarto: str | None,
+    cores: int,
+    cached: bool,
+) -> Output:
+    """Make the PDFs and the HTML that `formats` asks for, their charts, and a copy of page one as parts."""
     if not (printed := {"pdf", "html", "brief"} & set(formats)):
         return Output({}, {})
     # A build of the numbers alone loads neither Jinja nor matplotlib.

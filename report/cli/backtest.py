@@ -3,42 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from typer import Argument, Option
 
 from riskbrief.analysis.errors import InputError
-from riskbrief.report.building.backtest import backtest_inputs, build_backtest
+from riskbrief.report.building.backtest import FORMATS, backtest_request, build_backtest
 from riskbrief.report.building.run import show_edition
 from riskbrief.report.cli.options import DEFAULT_OUT, ConfigPath, Out, parse_formats
 from riskbrief.report.config import read_config
 from riskbrief.report.editions.index import is_indexed, write_index
 from riskbrief.report.editions.store import store_of
-from riskbrief.report.sources.files.read import source_of
-from riskbrief.report.sources.outside.options import HIGHEST_LEVEL, LOWEST_LEVEL, BacktestOptions
-from riskbrief.report.sources.outside.read import read_forecasts
-from riskbrief.report.sources.request import DataSettings
-
-FORMATS = frozenset({"pdf", "html", "json"})
-_ALLOWED = {
-    "timing": "for or on",
-    "level": f"a percentage from {LOWEST_LEVEL:g} to {HIGHEST_LEVEL:g}, such as 99",
-    "var_sign": "positive or negative",
-    "var_scale": "a positive number",
-    "pnl_sign": "profit or loss",
-    "date_order": "dmy, mdy or ymd",
-    "decimal": "point or comma",
-    "shift_days": "-1, 0 or 1",
-}
-
-
-def _check(kind: type[BacktestOptions | DataSettings], given: dict[str, object]) -> None:
-    for name, value in given.items():
-        try:
-            msgspec.convert({name: value} | ({"prices": "FILE"} if kind is DataSettings else {}), kind)
-        except msgspec.ValidationError as error:
-            option = "--" + name.replace("_", "-")
-            problem = f"{option} takes {_ALLOWED[name]}, not {value}" if name in _ALLOWED else f"{option}: {error}"
-            raise InputError(problem) from None
+from riskbrief.report.formats import listing
 
 
 def backtest(
@@ -69,7 +43,7 @@ def backtest(
     timezone: Annotated[str | None, Option(metavar="ZONE", help="For timestamps written in another zone.")] = None,
     shift_days: Annotated[int | None, Option(metavar="N", help="Days to add to every date.")] = None,
     formats: Annotated[
-        str, Option(metavar="LIST", help="Any of pdf, html and json, separated by commas.")
+        str, Option(metavar="LIST", help=f"Any of {listing(FORMATS)}, separated by commas.")
     ] = "pdf,html",
     out: Out = DEFAULT_OUT,
     config: ConfigPath = None,
@@ -78,27 +52,18 @@ def backtest(
 
     Example: riskbrief backtest vendor.csv --series VENDOR
     """
-    source, wanted, settings = source_of(file), parse_formats(formats), read_config(config).common
-    if not wanted <= FORMATS:
-        raise InputError(f"a backtest is written as pdf, html and json, not as {min(wanted - FORMATS)}")
-    name = series or Path(source.name).stem[:100] or "backtest"
-    meaning: dict[str, object] = {"timing": timing, "level": level, "var_sign": var_sign, "var_scale": var_scale}
-    meaning |= {"var_column": var_column, "pnl_column": pnl_column, "pnl_sign": pnl_sign, "model": model}
-    spelling: dict[str, object] = {"series": name, "date_column": date_column, "date_order": date_order}
-    spelling |= {
-        "decimal": decimal,
-        "encoding": encoding,
-        "sheet": sheet,
-        "timezone": timezone,
-        "shift_days": shift_days,
-    }
-    _check(BacktestOptions, meaning)
-    _check(DataSettings, spelling)
-    outside = read_forecasts(
+    wanted, settings = parse_formats(formats), read_config(config).common
+    if not wanted <= set(FORMATS):
+        raise InputError(f"a backtest is written as {listing(FORMATS)}, not as {min(wanted - set(FORMATS))}")
+    request = backtest_request(
         file,
-        msgspec.convert(spelling | {"prices": source.name or name}, DataSettings),
-        msgspec.convert(meaning, BacktestOptions),
+        settings,
+        series,
+        {"timing": timing, "level": level, "var_sign": var_sign, "var_scale": var_scale, "model": model}
+        | {"var_column": var_column, "pnl_column": pnl_column, "pnl_sign": pnl_sign}
+        | {"date_column": date_column, "date_order": date_order, "decimal": decimal, "encoding": encoding}
+        | {"sheet": sheet, "timezone": timezone, "shift_days": shift_days},
     )
-    show_edition(build_backtest(backtest_inputs(outside, name, source, settings.settings), settings, out, wanted))
-    if not is_indexed(store_of(out, name)):
+    show_edition(build_backtest(request, settings, out, wanted))
+    if not is_indexed(store_of(out, request.inputs.series)):
         write_index(out)

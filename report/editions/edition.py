@@ -16,7 +16,7 @@ from riskbrief.report.errors import RunError
 RESULTS = "results.json"
 BRIEF = "brief.pdf"
 # The file of each format that a build can be asked for.
-FORMAT_FILES = {"pdf": "report.pdf", "html": "report.html", "brief": BRIEF, "json": RESULTS}
+FORMAT_FILES = {"pdf": "report.pdf", "html": "report.html", "brief": BRIEF, "xlsx": "report.xlsx", "json": RESULTS}
 PAGE_ONE = "page_one/parts.json"
 
 

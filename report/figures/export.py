@@ -49,18 +49,22 @@ def picture_of(svg: str) -> str:
     return _READOUT.sub("", svg, count=1)
 
 
-def _as_png(figure: Figure) -> bytes:
+def png_of(figure: Figure, dpi: int = DOTS_PER_INCH) -> bytes:
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=DOTS_PER_INCH, facecolor="white", metadata={"Software": None})
+    figure.savefig(png, format="png", dpi=dpi, facecolor="white", metadata={"Software": None})
     return png.getvalue()
 
 
-def _figures(results: Results, chapter: str) -> dict[str, Figure]:
+def charts_of(results: Results, chapter: str) -> dict[str, Draw]:
     module = f"riskbrief.report.figures.{LAYOUTS[results.kind].files_of(chapter)}"
     if results.chapters[chapter].missing or not find_spec(module):
         return {}
     charts: dict[str, Draw] = import_module(module).FIGURES
-    return {name: figure for name, draw in charts.items() if (figure := draw(results))}
+    return charts
+
+
+def _figures(results: Results, chapter: str) -> dict[str, Figure]:
+    return {name: figure for name, draw in charts_of(results, chapter).items() if (figure := draw(results))}
 
 
 @chart_style()
@@ -73,7 +77,7 @@ def draw_chapters(
         for name, figure in _figures(results, chapter).items():
             svgs[name] = as_svg(figure, name)
             if name in as_png:
-                pngs[name] = _as_png(figure)
+                pngs[name] = png_of(figure)
     return svgs, pngs
 
 

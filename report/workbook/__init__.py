@@ -1,0 +1,1 @@
+"""`report.xlsx`: what its sheets hold, and how they are written."""
