@@ -53,11 +53,11 @@ LAYOUTS = {
     "book": Layout(
         page_one=("summary", "since", "recent_days"),
         today=("positions", "changes", "correlations"),
-        validation=("exceptions", "league", "calibration"),
+        validation=("exceptions", "horizons", "league", "calibration"),
         research=("study", "network"),
         brief=("book_brief", "brief"),
         appendices=("data_checks", "method"),
-        optional=("correlations", "league", "calibration", "study", "network"),
+        optional=("correlations", "horizons", "league", "calibration", "study", "network"),
         on_request=("calibration", "study", "network"),
         files={
             "summary": "book_summary",
@@ -67,6 +67,7 @@ LAYOUTS = {
             "changes": "book_changes",
             "correlations": "book_correlations",
             "exceptions": "book_exceptions",
+            "horizons": "book_horizons",
             "league": "book_league",
             "data_checks": "book_data_checks",
             "method": "book_method",

@@ -31,6 +31,7 @@ LEAST_NAV = 0.02
 class AsHeld:
     scored: Scored  # in money
     positions: dict[int, Positions]  # by the day of the close from which they were held
+    streams: dict[int, Stream]  # likewise: their own history up to that close
 
 
 class BookContext(Context):
@@ -120,9 +121,10 @@ class BookContext(Context):
         One that rested on a price corrected since gives way to a lower recomputed one, as in a series' record.
         """
         issued, model = {each.date: each for each in self.inputs.issued}, Headline(self.inputs.settings, self.fitter)
-        positions, forecasts = {}, []
+        positions, streams, forecasts = {}, {}, []
         for each in held_days(self.book, self.history, self.window, FEWEST_RETURNS):
-            positions[each.day], printed = each.positions, issued.get(self.book.dates[each.day])
+            positions[each.day], streams[each.day] = each.positions, each.stream
+            printed = issued.get(self.book.dates[each.day])
             counted = {measure.name: getattr(printed, measure.name, np.inf) for measure in ONE_DAY}
             if printed is None or printed.data_corrected:
                 counted = {name: min(counted[name], again) for name, again in each.stream.risk(model).items()}
@@ -130,7 +132,7 @@ class BookContext(Context):
         pnl = np.array([outcome(self.history, held, day).sum() for day, held in positions.items()])
         numbers = {measure.name: np.array([each[measure.name] for each in forecasts]) for measure in ONE_DAY}
         dates = self.history.observed.dates[np.array(list(positions), dtype=np.int64) + 1]
-        return AsHeld(Scored(dates, pnl, numbers), positions)
+        return AsHeld(Scored(dates, pnl, numbers), positions, streams)
 
     @cached_property
     def record(self) -> Scored:

@@ -1,25 +1,33 @@
 """The model of page one, as a function of one stream of returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from riskbrief.analysis.arrays import Dates, Floats
+from riskbrief.analysis.fits import Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.measures import MEASURES
-from riskbrief.analysis.models import headline
+from riskbrief.analysis.measures import MEASURES, ONE_DAY, Measure
 from riskbrief.analysis.settings import Settings
-from riskbrief.analysis.tomorrow import headline_numbers, one_day_numbers
-from riskbrief.analysis.walk_forward import periods_of
+from riskbrief.analysis.tomorrow import headline_losses
+from riskbrief.analysis.walk_forward import model_named, periods_of
 
 
 @dataclass(frozen=True)
 class Headline:
     settings: Settings
     fitter: Fitter
-    longer: bool = False  # whether to forecast beyond one day too
+    longer: bool = False  # whether a call forecasts beyond one day too
 
     def __call__(self, dates: Dates, returns: Floats) -> dict[str, float]:
-        fit_at = periods_of(dates, headline.REFIT)[-1].fit_at
-        forecast = headline_numbers if self.longer else one_day_numbers
-        numbers = forecast(Market(dates, returns), len(dates) - 1, fit_at, self.settings, self.fitter)
-        return {each.name: numbers[each.name] for each in MEASURES if each.name in numbers}
+        measures = MEASURES if self.longer else ONE_DAY
+        return dict(zip((each.name for each in measures), self.losses(dates, returns, measures).tolist(), strict=True))
+
+    def losses(self, dates: Dates, returns: Floats, measures: Sequence[Measure]) -> Floats:
+        """Forecast each of the measures after the last of the dates, as a return."""
+        fit_at = periods_of(dates, model_named(self.settings.forecast.model).REFIT)[-1].fit_at
+        last_day = Period(fit_at, len(dates) - 1, len(dates))
+        found = headline_losses(Market(dates, returns), [last_day], measures, self.settings, self.fitter)
+        return np.concatenate([found[each] for each in measures])

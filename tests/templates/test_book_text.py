@@ -98,6 +98,23 @@ def test_both_backtests_are_named_and_an_exception_names_its_positions():
     assert {"correlation-map", "pnl-against-var", "risk-against-value", "cumulative-gain"} <= drawn(results)
 
 
+def test_both_backtests_run_at_every_horizon_in_money():
+    closes, today = factor_closes(2, 500), [held("S0", quantity=1e4), held("S1", quantity=-4e3)]
+    results, text = report(book_of(closes, today, earlier={350: today}))
+    tables, summary = results.chapters["horizons"].tables, results.chapters["summary"].values
+    last = tables["horizons"].where(model="headline", date="2024-06-28")
+    assert [last.row(days=days)["var_99"] for days in (1, 10)] == pytest.approx(
+        [summary["var_99"], summary["var_99_10d"]]
+    )
+    twenty = tables["horizons_as_held"].where(days=20)
+    moved = {name: each[370] - each[350] for name, each in closes.items()}
+    assert twenty["realized"][0] == pytest.approx(1e4 * moved["S0"] - 4e3 * moved["S1"])
+    then, _ = report(book_of({name: each[:351] for name, each in closes.items()}, today), chapters=())
+    ten = tables["horizons_as_held"].where(days=10)["var_99"][0]
+    assert ten == pytest.approx(then.chapters["summary"].values["var_99_10d"])
+    assert re.search(r"\| As held \| 5 \| 145 \| \d+ \| [\d.]+ \|", text)
+
+
 def test_names_stay_text_in_a_long_book():
     closes = factor_closes(20, 400)
     positions = [held(f"A&B <{name}> *$x$* #{name}", 1e6, symbol=name, group=f"[{name}](x)") for name in closes]
