@@ -20,7 +20,7 @@ from riskbrief.analysis.holdings import Position, with_earlier
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import MAIN_VAR, ONE_DAY
-from riskbrief.analysis.scored import Scored, paired
+from riskbrief.analysis.scored import Numbers, Scored, paired
 from riskbrief.analysis.walk_forward import FEWEST_RETURNS
 
 # Below this share of gross exposure, a net asset value is too near zero for percentages of it to mean anything.
@@ -102,12 +102,24 @@ class BookContext(Context):
         return shares(self.weighted_pnl, self.weighted_pnl.sum(axis=1))
 
     @cached_property
+    def forecasts_in_money(self) -> dict[str, Numbers]:
+        """Each model's forecasts at the latest closes, up to today's. The headline's may start before the others'."""
+        early, money = self.forecasts.early, self.stream.scale.money
+        parts = {
+            name: [early, own] if early and name == "headline" else [own] for name, own in self.forecasts.models.items()
+        }
+        return {
+            name: {each.name: money(np.concatenate([part.numbers[each.name] for part in own])) for each in ONE_DAY}
+            for name, own in parts.items()
+        }
+
+    @cached_property
     def scored_in_money(self) -> dict[str, Scored]:
         """Each model's forecasts and their outcomes in money, had today's values been held on every day."""
-        profits, money = Market(self.stream.dates, self.stream.pnl), self.stream.scale.money
+        profits = Market(self.stream.dates, self.stream.pnl)
         return {
-            name: paired(profits, self.forecasts.dates, {each.name: money(own.numbers[each.name]) for each in ONE_DAY})
-            for name, own in self.forecasts.models.items()
+            name: paired(profits, profits.dates[-len(numbers[MAIN_VAR.name]) :], numbers)
+            for name, numbers in self.forecasts_in_money.items()
         }
 
     @property

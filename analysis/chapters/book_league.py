@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from riskbrief.analysis.book.context import BookContext
 from riskbrief.analysis.chapters import league
-from riskbrief.analysis.measures import ONE_DAY
+from riskbrief.analysis.measures import MAIN_VAR, ONE_DAY
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.tables import table
 
@@ -19,17 +19,14 @@ def compute(context: BookContext) -> Chapter:
 
 
 def book_forecasts(context: BookContext) -> Table:
-    forecasts, stream = context.forecasts, context.stream
-    models = forecasts.models
-    pnl = np.append(stream.pnl, np.nan)[np.searchsorted(stream.dates, forecasts.dates) + 1]
+    models, dates = context.forecasts_in_money, context.stream.dates
+    counts = [len(numbers[MAIN_VAR.name]) for numbers in models.values()]
+    days = np.concatenate([np.arange(len(dates) - count, len(dates)) for count in counts])
     columns = {
-        "date": np.tile(forecasts.dates, len(models)),
-        "target_date": np.tile(forecasts.target_dates, len(models)),
-        "model": np.repeat(list(models), len(pnl)),
-        **{
-            measure.name: stream.scale.money(np.concatenate([each.numbers[measure.name] for each in models.values()]))
-            for measure in ONE_DAY
-        },
-        "pnl": np.tile(pnl, len(models)),
+        "date": dates[days],
+        "target_date": np.append(dates, np.datetime64(context.inputs.target_date))[days + 1],
+        "model": np.repeat(list(models), counts),
+        **{each.name: np.concatenate([numbers[each.name] for numbers in models.values()]) for each in ONE_DAY},
+        "pnl": np.append(context.stream.pnl, np.nan)[days + 1],
     }
     return table(columns, key=("date", "model"), undefined={"pnl": "the day is still to come"})
