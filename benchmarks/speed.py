@@ -58,6 +58,13 @@ class Bench:
     def next_day(self, start: str) -> Callable[[Path], Cost]:
         return lambda folder: self.build(shutil.copytree(self.scratch / start, folder, symlinks=True))
 
+    def warm_call(self, folder: Path) -> Cost:
+        """The seconds are those of one call, and the memory that of its process."""
+        folder.mkdir()
+        command = [sys.executable, Path(__file__).with_name("warm_call.py"), *self.data[1::2], "seconds"]
+        process = run(command, folder, {"RISKBRIEF_CACHE": str(folder / "cache")})
+        return Cost(float((folder / "seconds").read_text()), process.megabytes)
+
     def targets(self) -> list[tuple[str, Callable[[Path], Cost], float, str]]:
         """Each work, with the share of a peer's time that it may take."""
         today, archive = self.scratch / "today", self.scratch / "archive"
@@ -70,6 +77,7 @@ class Bench:
             ("`--help`", lambda _: riskbrief(today, "--help"), 0.1, TEAR_SHEET),
             (f"`status` with {MANY_EDITIONS:,} editions", lambda _: riskbrief(archive, "status"), 0.1, TEAR_SHEET),
             ("Diff with causes, as text", lambda _: riskbrief(today, "diff"), 0.3, TEAR_SHEET),
+            ("`riskbrief.analyse`, after a call for the day before", self.warm_call, 0.3, TEAR_SHEET),
         ]
 
     def compare(self, rounds: int) -> None:

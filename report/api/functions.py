@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,8 @@ from riskbrief.report.folders import cache_folder
 from riskbrief.report.sources import load as sources
 from riskbrief.report.sources.files.read import source_of
 from riskbrief.report.sources.fred import Fred
+
+_ONE_AT_A_TIME = threading.Lock()  # calls that overlap would restore each other's limit on threads
 
 
 def analyse(
@@ -133,7 +136,7 @@ def _request(config: Config, as_of: datetime.date | None, folder: Path) -> Build
 
 def _computed(request: BuildRequest, config: Config) -> Report:
     # For the length of the call, numpy is set as the commands have it. Sums split over threads round differently.
-    with threadpool_limits(1), np.errstate(all="warn", under="ignore"):
+    with _ONE_AT_A_TIME, threadpool_limits(1), np.errstate(all="warn", under="ignore"):
         analysis = steps.analyse(request.inputs)
     Cache(cache_folder()).prune()
     manifest = decode_manifest(steps.edition_files(request, (), analysis)[MANIFEST], config.data.name)

@@ -71,6 +71,13 @@ def test_a_series_in_any_form_gives_the_same_closes(read, closes, form):
     assert prices.closes == tuple(closes)
 
 
+def test_opens_highs_and_lows_reach_the_forecast(read, closes):
+    ranges = read(bars(closes)).ranges
+    assert (set(ranges.opens), set(ranges.highs), set(ranges.lows)) == ({1}, {1.1}, {0.9})
+    assert read(as_yfinance({"LOW": bars(closes)})).ranges == ranges
+    assert read(closes).ranges is None
+
+
 def test_every_digit_arrives_and_the_object_is_left_as_it_was(read, closes):
     fine = (closes / 7e7).iloc[::-1]
     before = fine.copy()
