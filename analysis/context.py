@@ -12,6 +12,7 @@ from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.market import Market, market_for
 from riskbrief.analysis.models import MODELS
+from riskbrief.analysis.position import money_lost
 from riskbrief.analysis.record import issued_forecasts, record_of
 from riskbrief.analysis.results import Chapter
 from riskbrief.analysis.scored import Scored
@@ -36,9 +37,18 @@ class Context:
         """The stream of gains and losses that is forecast."""
         return market_for(self.inputs)
 
+    @property
+    def is_short(self) -> bool:
+        return self.kind == "series" and self.inputs.settings.report.is_short
+
+    @cached_property
+    def price_market(self) -> Market:
+        """The same with the price's own returns, whichever way it is held."""
+        return self.market.mirrored if self.is_short else self.market
+
     def in_money(self, loss: float) -> float:
         """What is lost when the stream's return is minus `loss`. NaN without a position."""
-        return -float(np.expm1(-loss)) * (self.inputs.settings.report.position or np.nan)
+        return money_lost(loss, self.inputs.settings.report.position)
 
     @cached_property
     def forecasts(self) -> Forecasts:

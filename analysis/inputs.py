@@ -78,6 +78,7 @@ class Issued(Struct, frozen=True):
     p_loss: float
     loss_threshold: float  # the loss that p_loss is the chance of
     data_corrected: bool = False  # a close that it rested on has been corrected since
+    is_short: bool = False  # it was a forecast of rises, for a short position
 
 
 class ForecastInputs(Struct, frozen=True, kw_only=True):

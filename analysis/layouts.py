@@ -44,11 +44,11 @@ LAYOUTS = {
     "series": Layout(
         page_one=("summary", "since", "recent_days"),
         today=("worst_days", "returns"),
-        validation=("exceptions", "issued", "league", "calibration"),
+        validation=("exceptions", "issued", "league", "calibration", "horizons"),
         research=("study", "network"),
         brief=("brief",),
         appendices=("parameters", "data_checks", "method"),
-        optional=("study", "network", "calibration"),
+        optional=("study", "network", "calibration", "horizons"),
     ),
     "book": Layout(
         page_one=("summary", "since", "recent_days"),

@@ -24,6 +24,11 @@ class Market:
     ranges: Floats | None = None  # see `ranges.day_ranges`; NaN on a day without a real range
 
     @property
+    def mirrored(self) -> "Market":
+        """The same market, held the other way."""
+        return replace(self, returns=0.0 - self.returns)
+
+    @property
     def without_implied(self) -> "Market":
         return replace(self, implied=None)
 
@@ -46,8 +51,9 @@ def market_of(prices: Prices, implied: Prices | None = None, ranges: Ranges | No
 
 
 def market_for(inputs: ForecastInputs) -> Market:
-    """The market of an edition. The report and the diff both make it here."""
-    return market_of(inputs.prices, inputs.implied, inputs.ranges if inputs.settings.forecast.ranges else None)
+    """The market of an edition, with the signs reversed for a short. The report and the diff both make it here."""
+    market = market_of(inputs.prices, inputs.implied, inputs.ranges if inputs.settings.forecast.ranges else None)
+    return market.mirrored if inputs.settings.report.is_short else market
 
 
 def joined(*pieces: tuple[Market, Flags]) -> Market:

@@ -2,16 +2,21 @@
 
 import numpy as np
 
-from riskbrief.analysis.inputs import Inputs
+from riskbrief.analysis.inputs import Inputs, Issued
 from riskbrief.analysis.market import Market, as_dates
 from riskbrief.analysis.measures import ONE_DAY
 from riskbrief.analysis.scored import Scored, paired
 from riskbrief.analysis.tables import rounded
 
 
+def issued_for_side(inputs: Inputs) -> list[Issued]:
+    """A forecast of falls says nothing of rises, so only those for the side that is held now count."""
+    return [each for each in inputs.issued if each.is_short == inputs.settings.report.is_short]
+
+
 def issued_forecasts(inputs: Inputs, market: Market) -> Scored:
     """What earlier editions printed. Its numbers also hold `loss_threshold`, and `data_corrected` as 0 or 1."""
-    entries = sorted((each for each in inputs.issued if each.date >= inputs.prices.dates[0]), key=lambda e: e.date)
+    entries = sorted((x for x in issued_for_side(inputs) if x.date >= inputs.prices.dates[0]), key=lambda x: x.date)
     names = (*(measure.name for measure in ONE_DAY), "p_loss", "loss_threshold", "data_corrected")
     numbers = {name: np.array([getattr(each, name, np.nan) for each in entries], dtype=float) for name in names}
     return paired(market, as_dates([each.date for each in entries]), numbers)

@@ -32,7 +32,7 @@ def same_basis(old: Inputs, new: Inputs) -> bool:
     """Whether two editions of one close have the same data and settings, but for implied values that came late."""
     before, after = (dict(zip(x.dates, x.closes, strict=True)) if x else {} for x in (old.implied, new.implied))
     revised = any(after.get(day, value) != value for day, value in before.items())
-    same = (old.prices, old.book, old.settings) == (new.prices, new.book, new.settings)
+    same = (old.prices, old.ranges, old.book, old.settings) == (new.prices, new.ranges, new.book, new.settings)
     return same and bool(before) == bool(after) and not revised
 
 

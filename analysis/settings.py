@@ -21,7 +21,8 @@ class ReportSettings(Struct, frozen=True, kw_only=True):
     title: Annotated[Line, Meta(min_length=1, description="Title of the report")] = "Daily market risk"
     organisation: Annotated[Line, Meta(description="Shown above the title and at the foot of each page")] = ""
     position: Annotated[
-        Money | None, Meta(description="Value of a long position, to show losses in money", examples=[10_000_000])
+        Annotated[float, Meta(ge=-1e15, le=1e15)] | None,
+        Meta(description="Value of the position, to show losses in money; negative for a short", examples=[10_000_000]),
     ] = None
     limit: Annotated[
         Money | None, Meta(description="Limit on the one-day 99% VaR of the position, in money", examples=[400_000])
@@ -33,6 +34,11 @@ class ReportSettings(Struct, frozen=True, kw_only=True):
     chapters: Annotated[
         tuple[str, ...] | None, Meta(description="Chapters to print after page one, in this order; all by default")
     ] = None
+
+    @property
+    def is_short(self) -> bool:
+        """Whether a single series is held short, so that a rise of its price is a loss."""
+        return self.position is not None and self.position < 0
 
 
 class StudySettings(Struct, frozen=True, kw_only=True):

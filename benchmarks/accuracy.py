@@ -1,6 +1,6 @@
 """Measure the forecasts on the reference window and held-out series: `python -m benchmarks.accuracy [DATA_FOLDER]`.
 
-No model was tuned on anything scored here. Keep it so: docs/methods/forecasts.md names the series to tune on.
+No model was tuned on anything scored here. Keep it so: docs/methods/model-card.md names the data to tune on.
 """
 
 import argparse

@@ -33,7 +33,7 @@ class Findings(TypedDict):
 
 
 def compute(context: Context) -> Chapter:
-    inputs, market = context.inputs, context.market
+    inputs, market = context.inputs, context.price_market
     dates, real = as_dates(inputs.prices.dates), as_dates(inputs.settings.doubts.real)
     years = (inputs.prices.dates[-1] - inputs.prices.dates[0]).days / 365.25
     recent = market.dates[-RECENT_DAYS:][0]
@@ -110,10 +110,12 @@ def var_99_without(moves: DoubtfulMoves, context: Context) -> float | None:
     """The headline's 99% VaR, as a log return, if these moves were faults and had been corrected."""
     if not len(moves.rows):
         return None
-    returns, ranges = moves.removed_from(context.market.returns), context.market.ranges
+    prices = context.price_market
+    returns, ranges = moves.removed_from(prices.returns), prices.ranges
     if ranges is not None:
-        ranges = np.where(returns == context.market.returns, ranges, np.nan)  # a day's range holds its gap too
-    market = replace(context.market, returns=returns, ranges=ranges)
+        ranges = np.where(returns == prices.returns, ranges, np.nan)  # a day's range holds its gap too
+    market = replace(prices, returns=returns, ranges=ranges)
+    market = market.mirrored if context.is_short else market
     fit_at = periods_of(market.dates, headline.REFIT)[-1].fit_at
     numbers = one_day_numbers(market, len(market.dates) - 1, fit_at, context.inputs.settings, context.fitter)
     return numbers[MAIN_VAR.name]

@@ -27,7 +27,7 @@ class Findings(TypedDict):
 
 
 def compute(context: Context) -> Chapter:
-    prices, dates, returns = context.inputs.prices, context.market.dates, context.market.returns
+    prices, dates, returns = context.inputs.prices, context.market.dates, context.price_market.returns
     deviation = returns.std(ddof=1)
     if deviation <= ROUNDING_NOISE:
         raise InputError("every daily return is the same, so there is no risk to measure")

@@ -9,6 +9,7 @@ from riskbrief.analysis.context import Context
 from riskbrief.analysis.fits import Period
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import LAST_DIGIT, LONGER, MAIN_ES, MAIN_VAR, MEASURES, VARS
+from riskbrief.analysis.position import money_lost
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.settings import POOLED_NETWORK
 from riskbrief.analysis.tables import chapter, table, table_of_rows
@@ -67,11 +68,11 @@ def compute(context: Context) -> Chapter:
     values |= {
         "uses_ranges": uses_ranges(context),
         "close": context.inputs.prices.closes[-1],
-        "issued_earlier_var_99": earlier and earlier.var_99,
+        "issued_earlier_var_99": earlier.var_99 if earlier and earlier.is_short == context.is_short else None,
         "implied_is_back": implied == "used" and not _uses_implied(context, last - 1),
         "exceptions_to_next_zone": exceptions_to_next_zone(context.chapter("exceptions")),
         "place_among_models": place_among(today[MAIN_VAR.name], others),
-        "price_fall_10d": -np.expm1(-today[LONGER[0].name]),
+        "price_fall_10d": money_lost(today[LONGER[0].name], -1 if context.is_short else 1),  # a rise, for a short
         "ranked_from": market.dates[forecasts.headline_periods[0].start],
         "fit_days": len(market.returns[forecasts.models["headline"].periods[-1].fit_window]),
     }
@@ -100,12 +101,14 @@ def _uses_implied(context: Context, day: int) -> bool:
 def movement(context: Context, var: float, var_before: float) -> dict[str, Any]:
     """The change in VaR, and its use of the limit. If the position has changed, the change is that in money."""
     report, previous = context.inputs.settings.report, context.inputs.previous
-    held, limit = previous and previous.settings.report.position, report.limit or np.nan
-    resized = held / report.position if held and report.position else 1
-    money, money_before = context.in_money(var), resized * context.in_money(var_before)
+    held, limit = previous.settings.report.position if previous else None, report.limit or np.nan
+    resized = bool(held and report.position and held != report.position)
+    if previous and resized and previous.settings.report.is_short != report.is_short:
+        var_before = _numbers_at(context, context.market.mirrored, len(context.market.dates) - 2)[MAIN_VAR.name]
+    money, money_before = context.in_money(var), money_lost(var_before, held if resized else report.position)
     return {
-        "change": (var / var_before if resized == 1 else money / money_before) - 1,
-        "position_before": None if resized == 1 else held,
+        "change": (money / money_before if resized else var / var_before) - 1,
+        "position_before": held if resized else None,
         "limit_used": money / limit,
         "limit_used_day_before": money_before / limit,
     }
@@ -118,6 +121,7 @@ def last_day(context: Context) -> dict[str, Any]:
     beyond = next((each for each in VARS if day.hits(each)[0]), None)
     return {
         "last_return": day.realized[0],
+        "last_price_return": context.price_market.returns[-1],
         "judged_by": "recomputed" if np.isnan(printed) else "issued" if var == printed else "corrected",
         "last_var_99": var,
         "last_issued_var_99": printed,

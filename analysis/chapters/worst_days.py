@@ -1,6 +1,7 @@
 """The worst days and the deepest drawdowns, with what each model said the evening before."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
 import numpy as np
@@ -31,7 +32,10 @@ def compute(context: Context) -> Chapter:
     models = context.forecasts.scored | {"headline": record.last(len(common))}
     closes, dates = np.array(context.inputs.prices.closes), as_dates(context.inputs.prices.dates)
     worst, scored = worst_days(market, record), worst_of(models["headline"].realized)
-    falls, depth = deepest(closes, DRAWDOWNS_SHOWN), below_peak(closes)
+    held = 1 / closes if context.is_short else closes
+    falls, depth = deepest(held, DRAWDOWNS_SHOWN), below_peak(held)
+    if context.is_short:  # its loss is the price's rise from a low
+        falls, depth = [replace(fall, depth=fall.depth / (1 - fall.depth)) for fall in falls], depth / (1 - depth)
     kept = outline(dates, depth, points=1000)
     tables = {
         "worst_days": worst,

@@ -24,8 +24,8 @@ from riskbrief.report.sources.window import usual_start
 def _as_issued(edition: Edition) -> Issued:
     manifest = edition.manifest
     about = {"date": manifest.date, "target_date": manifest.target_date}
-    threshold = {"loss_threshold": manifest.settings.study.loss_threshold}
-    return msgspec.convert(manifest.headline | about | threshold, Issued)
+    basis = {"loss_threshold": manifest.settings.study.loss_threshold, "is_short": manifest.settings.report.is_short}
+    return msgspec.convert(manifest.headline | about | basis, Issued)
 
 
 def _first_correction(edition: Edition, inputs: Inputs) -> datetime.date | None:

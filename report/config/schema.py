@@ -29,6 +29,8 @@ class ReportConfig(ReportSettings, frozen=True, kw_only=True, forbid_unknown_fie
     ] = None
 
     def __post_init__(self) -> None:
+        if self.position == 0:
+            raise ValueError("position is zero; give its value, negative for a short, or leave it out")
         for name in self.chapters or ():
             if not any(name in layout.chapters for layout in LAYOUTS.values()):
                 raise ValueError(f"there is no chapter {name!r}{suggestion(name, OPTIONAL_CHAPTERS)}")

@@ -58,10 +58,12 @@ def _recent_days(results: Results) -> dict[datetime.date, bool]:
 
 def baseline_after(results: Results, before: Baseline | None) -> Baseline:
     """What a recipient knows once they have had all that is due of these results."""
-    joined = (before.joined or before.date) if before else results.date - datetime.timedelta(1)
+    is_short, joined = results.settings.report.is_short, results.date - datetime.timedelta(1)
+    if before:  # after a change of side, the new side's past exceptions are no news
+        joined = (before.joined or before.date) if before.is_short == is_short else before.date
     exceptions = tuple(day for day, exception in _recent_days(results).items() if exception and day > joined)
     breached = results.chapters["summary"].findings["limit"] == "breached"
-    return Baseline(results.date, zone_of(results), breached, joined, exceptions)
+    return Baseline(results.date, zone_of(results), breached, joined, exceptions, is_short=is_short)
 
 
 def events_since(before: Baseline | None, results: Results, store: EditionStore) -> list[Event]:
@@ -81,7 +83,7 @@ def events_since(before: Baseline | None, results: Results, store: EditionStore)
 
 def withdrawals(told: Baseline | None, results: Results) -> list[Event]:
     """The alerts that a recipient has had, and that corrected prices have shown to be false."""
-    if told is None:
+    if told is None or told.is_short != results.settings.report.is_short:
         return []
     days, since = _recent_days(results), results.chapters.get("since")
     events = [Event(day, "false_exception") for day in told.exceptions if day >= min(days) and not days.get(day)]

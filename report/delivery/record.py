@@ -45,6 +45,7 @@ class Baseline(Struct, frozen=True):
     joined: datetime.date | None = None  # they hear of exceptions after this day; by default, after `date`
     exceptions: tuple[datetime.date, ...] = ()  # those that they have been told of
     report: LastReport | None = None
+    is_short: bool = False  # the side of the position that those exceptions were about
 
 
 class Recipient(Struct, kw_only=True):

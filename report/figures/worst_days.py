@@ -16,8 +16,11 @@ def below_peak(results: Results) -> Figure | None:
     figure, (axes,) = canvas(2.0)
     axes.plot(days(line["date"]), -numbers(line["depth"]), color=kit.BLUE, linewidth=0.7)
     axes.plot(days(falls["trough"]), -numbers(falls["depth"]), "o", color=kit.RED)
-    axes.set_title("Close against its highest so far")
-    readout(axes, line["date"], {"Below the peak": line["depth"]})
+    short = results.settings.report.is_short
+    axes.set_title(
+        "The close’s rise from its lowest so far, as a loss" if short else "Close against its highest so far"
+    )
+    readout(axes, line["date"], {"Above the low" if short else "Below the peak": line["depth"]})
     date_axis(axes)
     percent_axis(axes, most=5)
     return figure

@@ -45,8 +45,7 @@ def _without_bad_ticks(closes: pd.Series) -> pd.Series:
     closes = closes.dropna()
     moves = closes.map(np.log).diff()
     back = -moves.shift(-1)
-    kept: pd.Series = closes[~((moves * back > 0) & (moves.abs() > 0.4) & (back.abs() > 0.4))]
-    return kept
+    return closes[~((moves * back > 0) & (moves.abs() > 0.4) & (back.abs() > 0.4))]
 
 
 def _market(name: str, kind: str, prices: pd.DataFrame, vix: pd.Series) -> TrainingMarket:
@@ -62,7 +61,7 @@ def _market(name: str, kind: str, prices: pd.DataFrame, vix: pd.Series) -> Train
 def _book(closes: pd.DataFrame, weights: np.ndarray) -> pd.Series:
     """The value of a book whose weights are held fixed, per unit of gross exposure."""
     returns = closes.dropna().pct_change().fillna(0)
-    return (1 + (returns * weights).sum(axis=1) / np.abs(weights).sum()).cumprod()
+    return (1 + (returns * weights).sum(axis=1) / float(np.abs(weights).sum())).cumprod()
 
 
 def _books(name: str, closes: pd.DataFrame, rng: np.random.Generator) -> Iterator[tuple[str, pd.Series]]:
