@@ -11,7 +11,7 @@ from riskbrief.analysis.backtests.battery import ES_NOT_A_LOSS, too_short
 from riskbrief.analysis.backtests.comparison import FEWEST_COMPARED_DAYS, SET_CONFIDENCE, Contest, contest
 from riskbrief.analysis.backtests.standings import BENCHMARK, brier_skill, level_scores, relative_losses, standings
 from riskbrief.analysis.context import Context
-from riskbrief.analysis.forecast import Forecasts
+from riskbrief.analysis.forecast import Forecast, Forecasts
 from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR, ONE_DAY
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.scored import Scored
@@ -81,7 +81,7 @@ def conclusions(standings: Table, skills: Table) -> Findings:
 
 
 def forecast_table(forecasts: Forecasts) -> Table:
-    """One row per day and model. The logistic regression gives a probability only."""
+    """One row per day and model. The headline may start earlier, and the logistic gives a probability only."""
     models = {name: forecast.numbers for name, forecast in forecasts.models.items()}
     no_risk = {each.name: np.full(len(forecasts.dates), np.nan) for each in ONE_DAY}
     if forecasts.logistic_p_loss is not None:
@@ -101,7 +101,19 @@ def forecast_table(forecasts: Forecasts) -> Table:
     shared = {name: [cell for cell in column for _ in models] for name, column in days.columns.items()}
     columns = {"date": shared["date"], "target_date": shared["target_date"], "model": cells([*models]) * len(realized)}
     columns |= numbers.columns | {"realized": shared["realized"]}
+    if forecasts.early:
+        early = early_rows(forecasts, forecasts.early)
+        columns = {name: early[name] + column for name, column in columns.items()}
     return Table(("date", "model"), columns, days.undefined | numbers.undefined)
+
+
+def early_rows(forecasts: Forecasts, early: Forecast) -> Table:
+    """The headline's forecasts from before the other models start."""
+    days, market = early.periods[0].days, forecasts.market
+    following = slice(days.start + 1, days.stop + 1)
+    columns = {"date": market.dates[days], "target_date": market.dates[following], **early.numbers}
+    realized = market.returns[following]
+    return table(columns | {"model": ["headline"] * len(realized), "realized": realized}, key="date")
 
 
 def backtest_summary(models: Mapping[str, Scored], backtests: Table) -> Table:

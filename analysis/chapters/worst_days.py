@@ -28,10 +28,9 @@ class Findings(TypedDict):
 
 def compute(context: Context) -> Chapter:
     market, record = context.market, context.record
-    common = context.forecasts.scored["headline"].dates
-    models = context.forecasts.scored | {"headline": record.last(len(common))}
+    models = context.forecasts.scored | {"headline": record}
     closes, dates = np.array(context.inputs.prices.closes), as_dates(context.inputs.prices.dates)
-    worst, scored = worst_days(market, record), worst_of(models["headline"].realized)
+    worst, scored = worst_days(market, record), worst_of(record.realized)
     held = 1 / closes if context.is_short else closes
     falls, depth = deepest(held, DRAWDOWNS_SHOWN), below_peak(held)
     if context.is_short:  # its loss is the price's rise from a low
@@ -42,17 +41,17 @@ def compute(context: Context) -> Chapter:
         "below_peak": table({"date": dates[kept], "depth": depth[kept]}, key="date", export=False),
     }
     if len(scored):
-        tables["evening_before"] = evening_before(context, models, scored)
+        tables["evening_before"] = evening_before(context, models, record.rows(scored))
     if falls:
         tables["drawdowns"] = drawdowns(falls, dates, record)
-        tables["drawdown_forecasts"] = drawdown_forecasts(falls, dates, models | {"headline": record})
+        tables["drawdown_forecasts"] = drawdown_forecasts(falls, dates, models)
     return chapter(
         findings=conclusion(worst["exceeded"]),
         values={
             "first_scored": record.dates[0],
             "worst_days_without_forecast": worst["exceeded"].count(None),
             "worst_scored_days": len(scored),
-            "worst_scored_days_exceeded": models["headline"].hits()[scored].sum(),
+            "worst_scored_days_exceeded": record.hits()[scored].sum(),
             "below_peak": depth[-1],
             "peak_date": dates[depth == 0][-1],
         },
@@ -85,16 +84,21 @@ def worst_days(market: Market, record: Scored) -> Table:
     return table(columns, key="date", undefined=dict.fromkeys([MAIN_VAR.name, "exceeded"], NO_FORECAST))
 
 
-def evening_before(context: Context, models: Mapping[str, Scored], days: Ints) -> Table:
-    """The worst scored days, with every model's forecast."""
+def evening_before(context: Context, models: Mapping[str, Scored], worst: Scored) -> Table:
+    """The headline's worst days, with the forecast of every model that had started by then."""
+    chances = context.forecasts.chances.on(worst.dates)
+    chances["headline"] = context.forecasts.headline_scored.on(worst.dates)["p_loss"]
+    said = {name: scored.on(worst.dates) for name, scored in models.items()}
     rows = [
-        {"date": scored.dates[day], "model": name, "realized": scored.realized[day]}
-        | {each.name: scored[each][day] for each in (MAIN_VAR, MAIN_ES)}
-        | {"p_loss": context.forecasts.chances.numbers[name][day], "exceeded": scored.hits()[day]}
-        for day in days
-        for name, scored in models.items()
+        {"date": date, "model": name, "realized": realized}
+        | {each.name: numbers[each.name][day] for each in (MAIN_VAR, MAIN_ES)}
+        | {"p_loss": chances[name][day], "exceeded": None if np.isnan(var) else hits(realized, var)}
+        for day, (date, realized) in enumerate(zip(worst.dates, worst.realized, strict=True))
+        for name, numbers in said.items()
+        for var in [numbers[MAIN_VAR.name][day]]
     ]
-    return table_of_rows(rows, key=("date", "model"))
+    undefined = dict.fromkeys([MAIN_VAR.name, MAIN_ES.name, "p_loss", "exceeded"], NO_FORECAST)
+    return table_of_rows(rows, key=("date", "model"), undefined=undefined)
 
 
 def drawdowns(falls: list[Drawdown], dates: Dates, record: Scored) -> Table:

@@ -90,3 +90,14 @@ def test_the_shortest_history_gets_figures_and_no_tests():
     assert len(results.chapters["horizons"].tables["horizons_latest"].rows) == 12
     assert not draw_chapter(results, "horizons")
     assert set(draw_chapter(results_of(context(), "horizons"), "horizons")) == {"horizons-chart"}
+
+
+def test_the_headline_s_early_days_are_in_both_tables_and_among_the_worst_days():
+    daily = context().chapter("league").tables["forecasts"].where(model="headline")
+    again = history().where(model="headline", days=1)
+    assert daily["date"][0] == str(PRICES.dates[250])
+    assert all(daily[name] == again[name] for name in ("date", "var_99", "es_975", "realized"))
+    young = context(cut(PRICES, -700)).chapter("worst_days").tables["evening_before"]
+    assert len(young.where(model="headline")["var_99"]) == 6
+    assert None not in young.where(model="headline")["var_99"]
+    assert None in young.where(model="garch_t")["var_99"]
