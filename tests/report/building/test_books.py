@@ -122,12 +122,13 @@ def test_the_order_of_rows_makes_no_new_edition_and_doubling_doubles_every_sum()
     assert one[:, 2:4].sum(axis=0) == pytest.approx([summary(first)["var_99"], summary(first)["es_975"]])
 
 
-def test_one_position_has_the_var_of_its_own_series():
+@pytest.mark.parametrize("value", [1e6, -1e6])
+def test_one_position_has_the_var_of_its_own_series(value):
     write_csv(Path("one.csv"), Prices(DATES, tuple(CLOSES["S0"].tolist())))
-    Path("riskbrief.toml").write_text("[report]\nposition = 1e6\n")
+    Path("riskbrief.toml").write_text(f"[report]\nposition = {value}\n")
     succeed("build", "--prices", "one.csv", "--series", "ONE", "--formats", "json")
     own = Edition(Path("editions/ONE/latest").resolve()).results.chapters["summary"].tables["headline"]
-    book = build("instrument,value\nS0,1000000\n")
+    book = build(f"instrument,value\nS0,{value}\n")
     assert summary(book)["var_99"] == pytest.approx(own.row(measure="var_99")["money"], rel=1e-6)
     assert invoke("build", "--prices", "one.csv", "--series", "FUND").exit_code == 2
     assert invoke("build", "--holdings", "holdings.csv", "--prices", "prices.csv", "--series", "ONE").exit_code == 2
