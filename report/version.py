@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-SOURCES = (".py", ".j2", ".typ", ".css", ".html", ".yml", ".js", ".lua")
+SOURCES = (".py", ".j2", ".typ", ".css", ".html", ".yml", ".js", ".lua", ".json")  # the last for the network's weights
 
 
 @cache

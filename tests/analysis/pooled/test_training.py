@@ -16,6 +16,7 @@ from riskbrief.analysis.pooled.rows import TrainingMarket, rows_of
 from riskbrief.analysis.volatility.curves import LEVELS, position
 from riskbrief.report.training.__main__ import as_json
 from riskbrief.report.training.markets import read_markets
+from riskbrief.report.version import package_digest
 from tests.support.markets import invented_market, invented_ranges, shared
 
 
@@ -71,3 +72,12 @@ def test_no_training_market_reaches_past_2015():
     markets = read_markets(shared(""))
     assert len(markets) == 190
     assert max(market.dates[-1] for market in markets) == np.datetime64(LAST_TRAINING_DAY)
+
+
+def test_other_weights_are_other_code(tmp_path):
+    digests = set()
+    for name, weights in (("one", "[1]"), ("other", "[2]")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "weights.json").write_text(weights)
+        digests.add(package_digest(str(tmp_path / name)))
+    assert len(digests) == 2
