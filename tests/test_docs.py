@@ -78,6 +78,7 @@ def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
     assert len(found) > 25
     # What the examples take for granted comes first; then the builds, before the commands that read editions.
     given = [
+        ("build", "--as-of", "2026-11-06", "--formats", "json"),
         ("build", "--as-of", "2026-11-12"),
         ("build", "--series", "DJIA"),
         ("build", "--holdings", "holdings.csv", "--prices", "prices.csv", "--series", "FUND", "--as-of", "2026-11-12"),

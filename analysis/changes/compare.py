@@ -13,9 +13,11 @@ from riskbrief.analysis.changes.causes import Move, moves
 from riskbrief.analysis.changes.cells import SMALL, TableChange, table_changes
 from riskbrief.analysis.changes.data import DataChange, data_change
 from riskbrief.analysis.changes.flips import Flip, flips
+from riskbrief.analysis.changes.value import Convert, converted
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Inputs, Previous, previous_of
-from riskbrief.analysis.measures import HEADLINE_NUMBERS
+from riskbrief.analysis.measures import HEADLINE_NUMBERS, MEASURES
+from riskbrief.analysis.position import money_lost, share_of_value
 from riskbrief.analysis.results import Chapter, Results, all_findings
 from riskbrief.analysis.same_asset import same_asset
 
@@ -73,6 +75,9 @@ class Diff(Struct, frozen=True, kw_only=True):
     tables: list[TableChange]
     unchanged_tables: int
     book: BookChange | None = None  # for a book, whose headline numbers are in money
+    # A series' VaR and ES as shares of value, and in money where both editions have a position in one currency.
+    of_value: dict[str, Move] = {}
+    in_money: dict[str, Move] = {}
 
 
 def as_compared(inputs: Inputs, chapters: dict[str, Chapter]) -> Previous:
@@ -102,6 +107,16 @@ def _entries(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Entry]:
 def _heading(side: Side) -> Heading:
     results, first = side.results, side.inputs.prices.dates[0]
     return Heading(side.name, results.series, first, results.date, results.target_date, results.source.kind == "demo")
+
+
+def _converted(headline: Mapping[str, Move], convert: Convert, old: Side, new: Side) -> dict[str, Move]:
+    held = old.results.settings.report.position, new.results.settings.report.position
+    return {each.name: converted(headline[each.name], convert, *held) for each in MEASURES if each.name in headline}
+
+
+def _have_positions(old: Side, new: Side) -> bool:
+    before, after = old.results.settings.report, new.results.settings.report
+    return bool(before.position and after.position) and before.currency == after.currency
 
 
 def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
@@ -134,4 +149,6 @@ def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
         tables=[table for table in tables if table],
         unchanged_tables=sum(not table for table in tables),
         book=book,
+        of_value={} if book else _converted(headline, share_of_value, old, new),
+        in_money={} if book or not _have_positions(old, new) else _converted(headline, money_lost, old, new),
     )

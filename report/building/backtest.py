@@ -15,7 +15,7 @@ from riskbrief.report.building.build import Built
 from riskbrief.report.building.executors import usable_cores
 from riskbrief.report.config import Config
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.index import forget_removed
+from riskbrief.report.editions.index import forget_month
 from riskbrief.report.editions.request import BuildRequest
 from riskbrief.report.editions.store import EditionStore, store_of
 from riskbrief.report.errors import suggestion
@@ -106,7 +106,7 @@ def build_backtest(request: BuildRequest, config: Config, out: Path, formats: fr
     with store.lock():
         if edition := _existing(store, request, formats):
             return Built(edition, new=False)
-        forget_removed(store)
+        forget_month(store, str(request.inputs.target_date))
         return Built(store.publish(request.inputs.target_date, files), new=True)
 
 

@@ -12,7 +12,7 @@ from riskbrief.analysis.inputs import Inputs, Issued
 from riskbrief.analysis.same_asset import first_correction, same_basis
 from riskbrief.report import clock
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.index import forget_removed
+from riskbrief.report.editions.index import forget_month
 from riskbrief.report.editions.request import BuildRequest, Files
 from riskbrief.report.editions.store import EditionStore
 from riskbrief.report.sources.book.load import LoadedBook
@@ -118,5 +118,5 @@ class Plan:
         with self.store.lock():
             if self.existing() or self.completed_request() != request:
                 return None
-            forget_removed(self.store)
+            forget_month(self.store, str(self.date))
             return self.store.publish(self.date, files)

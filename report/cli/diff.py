@@ -14,17 +14,20 @@ from riskbrief.report.cli.options import (
     WhichSeries,
     chosen_edition,
     chosen_store,
+    iso_date,
     parse_formats,
 )
 from riskbrief.report.cli.verify import config_for
 from riskbrief.report.config import ConfigFile, read_config
+from riskbrief.report.diff.choose import earlier_edition, missing, phrase_in
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.store import EditionStore
+from riskbrief.report.editions.store import EditionStore, is_edition_name
 from riskbrief.report.errors import Exit, diagnose
 
 log = logging.getLogger(__name__)
 
 DIFFERENT, TROUBLE = 1, 2  # with --exit-code, as the diff program has them
+OLD_HELP = "A date, a folder, week-ago, month-end, quarter-end or year-end; the one before the latest by default."
 
 
 def _check_is_report(edition: Edition) -> None:
@@ -46,15 +49,28 @@ def _latest_two(store: EditionStore) -> tuple[Edition, Edition]:
     return Edition(store.folder / names[-2]), latest
 
 
+def _edition(out: Path, file: ConfigFile, series: str | None, wanted: str | None) -> Edition:
+    if wanted and phrase_in(wanted):
+        raise InputError(f"{wanted!r} counts back from the new edition, so it can stand only for the old one")
+    if wanted and is_edition_name(wanted) and len(wanted) == len("2026-11-13"):
+        store, day = chosen_store(out, file, series), iso_date(wanted)
+        if (latest := store.latest()) and day < latest.manifest.date and not store.on(day):
+            raise missing(store, day, latest)
+    return chosen_edition(out, file, series, wanted)
+
+
 def _editions(
     out: Path, file: ConfigFile, series: str | None, old: str | None, new: str | None
 ) -> tuple[Edition, Edition]:
     if old is None:
         return _latest_two(chosen_store(out, file, series))
-    first = chosen_edition(out, file, series, old)
+    if phrase := phrase_in(old):
+        last = _edition(out, file, series, new)
+        return earlier_edition(phrase, last), last
+    first = _edition(out, file, series, old)
     if new is None and series is None and (latest := EditionStore(first.folder.resolve().parent).latest()):
         return first, latest
-    return first, chosen_edition(out, file, series or first.manifest.series, new)
+    return first, _edition(out, file, series or first.manifest.series, new)
 
 
 def _compare(editions: tuple[Edition, Edition], formats: frozenset[str], out: Path, file: ConfigFile) -> bool:
@@ -65,14 +81,14 @@ def _compare(editions: tuple[Edition, Edition], formats: frozenset[str], out: Pa
     for edition in editions:
         _check_is_report(edition)
     pair = Pair(*editions)
-    print(as_text(pair.diff), end="", flush=True)
+    print(as_text(pair.diff, pair.new.results), end="", flush=True)
     if formats:
         print("", *write_diff(pair, formats, out, config_for(file, pair.new).report), sep="\n")
     return pair.diff.differ
 
 
 def diff(
-    old: Annotated[str | None, typer.Argument(help="A date or a folder; the one before the latest by default.")] = None,
+    old: Annotated[str | None, typer.Argument(help=OLD_HELP)] = None,
     new: Annotated[str | None, typer.Argument(help="A date or a folder; the latest by default.")] = None,
     series: WhichSeries = None,
     formats: Annotated[

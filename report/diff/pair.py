@@ -9,10 +9,9 @@ from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.cache import Cache
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.request import BOOK, INPUTS
-from riskbrief.report.editions.store import folder_name, store_of
+from riskbrief.report.editions.store import DIFFS, folder_name, store_of
 from riskbrief.report.folders import cache_folder
 
-DIFFS = "diffs"
 # They touch no number, and a build of JSON alone has none.
 _RENDERING = ("matplotlib", "jinja2", "fonttools", "quarto")
 

@@ -3,39 +3,44 @@
 from msgspec.structs import replace
 
 from riskbrief.analysis.changes.compare import Diff
-from riskbrief.analysis.measures import MAIN_VAR
-from riskbrief.analysis.results import Results, Scalar
-from riskbrief.report import formats
+from riskbrief.analysis.measures import MEASURES
+from riskbrief.analysis.results import Results
+from riskbrief.report.diff.redline import Redline
+from riskbrief.report.diff.wording import MATERIAL
 from riskbrief.report.document.compose import masthead_of
 from riskbrief.report.document.jinja import environment
-from riskbrief.report.document.model import Document
+from riskbrief.report.document.model import Document, Folded
 from riskbrief.report.document.parts import Parts
+from riskbrief.report.document.parts import as_text as one_line
 
 
-def cell(value: Scalar) -> str:
-    """Any table's cell. Five digits show every change that is not folded away."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return formats.plain(float(f"{value:.5g}"))
-    return value if isinstance(value, str) else formats.number(value)
+def _variables(diff: Diff, new: Results) -> dict[str, object]:
+    """`shares` and `money` hold the headline numbers in those units. Either may be empty."""
+    chance = {name: move for name, move in diff.headline.items() if name == "p_loss"}
+    shares, money = ({}, diff.headline) if diff.book else (diff.of_value | chance, diff.in_money)
+    moves = [*shares.values(), *money.values()]
+    causes = dict.fromkeys(cause for move in moves for cause in move.causes)
+    return {
+        "d": diff,
+        "r": new,
+        "shares": shares,
+        "money": {name: move for name, move in money.items() if name in {each.name for each in MEASURES}},
+        "currency": diff.book.currency if diff.book else new.settings.report.currency,
+        "causes": [cause for cause in causes if any(move.causes.get(cause) for move in moves)],
+    }
 
 
-def _variables(diff: Diff) -> dict[str, object]:
-    moves = diff.headline.values()
-    causes = [cause for cause in diff.headline[MAIN_VAR.name].causes if any(move.causes[cause] for move in moves)]
-    return {"d": diff, "causes": causes}
+def as_text(diff: Diff, new: Results) -> str:
+    return environment("text").get_template("diff.txt.j2").render(_variables(diff, new))
 
 
-def as_text(diff: Diff) -> str:
-    return environment("text").get_template("diff.txt.j2").render(_variables(diff))
-
-
-def as_document(diff: Diff, new: Results, logo: tuple[str, bytes] | None = None) -> Document:
+def as_document(diff: Diff, new: Results, redline: Redline, logo: tuple[str, bytes] | None = None) -> Document:
     parts, jinja, masthead = Parts(), environment("markdown"), masthead_of(new)
-    jinja.globals |= parts.functions()
-    jinja.filters["cell"] = cell
-    markdown = jinja.get_template("diff.qmd.j2").render(_variables(diff), r=new)
+    jinja.globals |= parts.functions() | {
+        "place": parts.place,
+        "folded": lambda title, summary, inner: parts.place(Folded(title, one_line(summary), inner)),
+    }
+    markdown = jinja.get_template("diff.qmd.j2").render(_variables(diff, new), redline=redline, material_share=MATERIAL)
     masthead = replace(
         masthead,
         title="What changed",

@@ -71,19 +71,32 @@ def compose(
     logo: tuple[str, bytes] | None = None,
     *,
     brief: bool = False,
+    failed: list[str] | None = None,
 ) -> Document:
-    """The full report, or the brief: page one, then pages that are each made to fit one sheet."""
+    """The full report, or the brief: page one, then pages that are each made to fit one sheet.
+
+    The results of an earlier release may lack what a template reads. With a list as `failed`, such a chapter is left
+    out and its name is added to the list.
+    """
     parts, layout, masthead = Parts(), LAYOUTS[results.kind], masthead_of(results)
     jinja = _environment(parts, results, overrides)
     names = [*layout.page_one, *layout.brief] if brief else printed_chapters(results)
-    filled = {name: _filled(jinja, results, name, own_templates=bool(overrides)) for name in names}
+    filled = {}
+    for name in names:
+        try:
+            filled[name] = _filled(jinja, results, name, own_templates=bool(overrides))
+        except (TemplateError, InputError, LookupError, TypeError, ValueError):
+            if failed is None:
+                raise
+            failed.append(name)
     page_one = [filled.pop(name) for name in layout.page_one if name in filled]
     if brief:  # its last sheet holds the disclaimer, which would otherwise start another
         masthead = replace(masthead, style=replace(masthead.style, disclaimer=""))
     rest = {"sheets": list(filled.values()), "chapters": {}} if brief else {"sheets": [], "chapters": filled}
+    text = jinja.get_template("report.qmd.j2").render(page_one=page_one, r=results, **rest)
     return Document(
         masthead=masthead,
-        markdown=parts.resolve(jinja.get_template("report.qmd.j2").render(page_one=page_one, r=results, **rest)),
+        markdown=parts.resolve(text, whole=not failed),
         parts=parts.parts,
         logo=logo,
         page_one=parts.in_order("\n\n".join(page_one)),

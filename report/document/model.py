@@ -5,6 +5,7 @@ and Quarto, which takes as long again over Markdown tables, sees only the prose.
 """
 
 import datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -30,6 +31,7 @@ class Row(Struct):
     cells: list[str]
     strong: bool
     foot: bool = False  # such as a total: it stays at the end when the table is sorted
+    old: list[str] = []  # in a redline: the cells as they were
 
 
 class Table(Part):
@@ -77,6 +79,25 @@ class Prose(Part):
     """A paragraph that a user's own template has written between the parts of page one."""
 
     text: str
+
+
+class Span(Struct):
+    mark: Literal["same", "old", "new"]
+    text: str
+
+
+class MarkedText(Part):
+    """Sentences of a redline, each with the label that it stands under."""
+
+    lines: list[tuple[str, list[Span]]]
+
+
+class Folded(Part):
+    """Parts that the HTML shows on request. The PDF gives their title and summary alone."""
+
+    title: str
+    summary: str
+    parts: list[Part]
 
 
 # Editions store page one as these, and every later release must read them: a new field needs a default.

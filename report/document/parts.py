@@ -38,7 +38,8 @@ class Parts:
         ]
         return {call.__name__: call for call in calls}
 
-    def _place(self, part: Part) -> Markup:
+    def place(self, part: Part) -> Markup:
+        """Put a finished part into the text."""
         self.parts.append(part)
         return Markup(f"\n\n{_PART}{len(self.parts) - 1}{_PART}\n\n")
 
@@ -52,7 +53,7 @@ class Parts:
         self, name: str, caption: str, *, alt: str, note: str = "", numbered: bool = True, narrow: str = ""
     ) -> Markup:
         label = self._label("Figure", name) if numbered else ""
-        return self._place(Chart(name, label, as_text(caption), as_text(alt), as_text(note), narrow))
+        return self.place(Chart(name, label, as_text(caption), as_text(alt), as_text(note), narrow))
 
     def table(
         self,
@@ -76,7 +77,7 @@ class Parts:
             return ""
 
         caller(row)
-        return self._place(
+        return self.place(
             Table(
                 name=name,
                 label=self._label("Table", name) if numbered else "",
@@ -91,18 +92,18 @@ class Parts:
         )
 
     def lead(self, text: str) -> Markup:
-        return self._place(Lead(as_text(text)))
+        return self.place(Lead(as_text(text)))
 
     def notice(self, *lines: str) -> Markup:
-        return self._place(Notice([as_text(line) for line in lines]))
+        return self.place(Notice([as_text(line) for line in lines]))
 
     def facts(self, facts: Sequence[Sequence[str]]) -> Markup:
-        return self._place(Facts([(as_text(label), as_text(text)) for label, text in facts]))
+        return self.place(Facts([(as_text(label), as_text(text)) for label, text in facts]))
 
     def cards(self, cards: Sequence[Sequence[str]]) -> Markup:
         """Each card is a label, a value, a sum of money or "", and any lines to go under them."""
         texts = [[as_text(text) for text in card] for card in cards]
-        return self._place(
+        return self.place(
             Cards([Card(label, value, amount, [*filter(None, lines)]) for label, value, amount, *lines in texts])
         )
 
@@ -120,10 +121,12 @@ class Parts:
                 ordered += [Prose(as_text(html.unescape(text))) for text in piece.split("\n\n") if text.strip()]
         return ordered
 
-    def resolve(self, filled: str) -> str:
-        """Return a filled template as Markdown for Quarto."""
+    def resolve(self, filled: str, *, whole: bool = True) -> str:
+        """Return a filled template as Markdown for Quarto. Unless it is `whole`, a reference may lead nowhere."""
 
         def link(match: re.Match[str]) -> str:
+            if match[1] not in self.labels and not whole:
+                return "another chapter"
             if match[1] not in self.labels:
                 raise RunError(f"a template refers to {match[1]}, which is no chart or table of this report")
             return f"[{self.labels[match[1]]}](#{match[1]})"

@@ -6,7 +6,7 @@ from typing import Any
 
 from riskbrief.report import clock, formats
 from riskbrief.report.editions.edition import Edition
-from riskbrief.report.editions.index import catalogue
+from riskbrief.report.editions.index import manifests
 from riskbrief.report.editions.manifest import Summary
 from riskbrief.report.editions.store import EditionStore
 from riskbrief.report.sources.calendars import calendar_of
@@ -56,10 +56,11 @@ def staleness(edition: Edition, late_days: int, as_of: datetime.date | None) -> 
 
 def listing(store: EditionStore) -> list[str]:
     """How many editions a series has, and the numbers of the last few."""
-    editions, names = catalogue(store), store.names()
+    names = store.names()
+    editions = manifests(store, names[-MOST_LISTED:])
     closes = formats.counted(len({name[:10] for name in names}), "close")
     return [
         f"  {formats.counted(len(names), 'edition')} for {closes} since {names[0][:10]} in {store.folder}"
         + (f"; the last {MOST_LISTED}:" if len(names) > MOST_LISTED else ":"),
-        *(f"  {name:<14} {numbers_line(editions[name])}" for name in list(editions)[-MOST_LISTED:]),
+        *(f"  {name:<14} {numbers_line(edition)}" for name, edition in editions.items()),
     ]

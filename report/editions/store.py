@@ -15,7 +15,7 @@ from riskbrief.report.editions.manifest import sha256
 from riskbrief.report.errors import RunError
 from riskbrief.report.files import locked, sync_folder, write_durably
 
-LATEST = "latest"
+LATEST, DIFFS = "latest", "diffs"  # within a store
 INDEX, OVERVIEW = "index.html", "_overview"  # beside the stores
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.r([1-9]\d*))?")
 

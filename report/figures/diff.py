@@ -1,12 +1,15 @@
 """The diff's charts: the old edition's line under the new one's, over all their days and over the last few."""
 
 from collections.abc import Callable
+from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from riskbrief.analysis.measures import MAIN_VAR
+from riskbrief.analysis.position import share_of_value
 from riskbrief.analysis.results import Results, Table
+from riskbrief.report import formats
 from riskbrief.report.figures.export import as_svg
 from riskbrief.report.figures.kit import (
     BLUE,
@@ -21,21 +24,25 @@ from riskbrief.report.figures.kit import (
     percent_axis,
     value_axis,
 )
+from riskbrief.report.figures.readout import readout
 
 LAST_DAYS = 20
+
+Line = tuple[list[str], list[float]]  # dates and values
 
 
 def _table(results: Results, name: str) -> Table:
     return next(chapter.tables[name] for chapter in results.chapters.values() if name in chapter.tables)
 
 
-def _overlaid(old: Table, new: Table, column: str, y_axis: Callable[[Axes], None]) -> Figure:
+def _overlaid(old: Line, new: Line, y_axis: Callable[[Axes], None], words: Callable[[float], str]) -> Figure:
     figure, (whole, recent) = canvas(2.1, columns=(3, 2), left=0.52, right=0.5, gap=0.6)
-    since = max(days(each["date"][-LAST_DAYS:])[0] for each in (old, new))
+    since = max(days(dates[-LAST_DAYS:])[0] for dates, _ in (old, new))
     labels = []
-    for table, name, colour, width in ((old, "Old", ORANGE, 2.2), (new, "New", BLUE, 0.8)):
-        when, values = days(table["date"]), numbers(table[column])
+    for (dates, column), name, colour, width in ((old, "Old", ORANGE, 2.2), (new, "New", BLUE, 0.8)):
+        when, values = days(dates), numbers(column)
         whole.plot(when, values, color=colour, linewidth=0.7 * width, label=name)
+        readout(whole, dates, {name: values}, words)
         if (last := when >= since).any():
             recent.plot(when[last], values[last], color=colour, linewidth=1.4 * width)
             recent.plot(when[-1], values[-1], "o", color=colour, markersize=2.5 + 1.6 * width)
@@ -51,14 +58,25 @@ def _overlaid(old: Table, new: Table, column: str, y_axis: Callable[[Axes], None
     return figure
 
 
+def _var(results: Results) -> Line:
+    is_book = results.kind == "book"
+    table = _table(results, "book_forecasts" if is_book else "forecasts").where(model="headline")
+    var = numbers(table[MAIN_VAR.name]).tolist()
+    return table["date"], var if is_book else [share_of_value(each, results.settings.report.position) for each in var]
+
+
+def _closes(results: Results) -> Line:
+    table = _table(results, "01_prices")
+    return table["date"], table["close"]
+
+
 @chart_style()
 def draw_overlays(old: Results, new: Results) -> dict[str, str]:
     if new.kind == "book":
-        old_var, new_var = (_table(each, "book_forecasts").where(model="headline") for each in (old, new))
-        return {"var-overlaid": as_svg(_overlaid(old_var, new_var, "var_99", money_axis), "var-overlaid")}
-    old_var, new_var = (_table(each, "forecasts").where(model="headline") for each in (old, new))
-    figures = {
-        "var-overlaid": _overlaid(old_var, new_var, MAIN_VAR.name, percent_axis),
-        "closes-overlaid": _overlaid(_table(old, "01_prices"), _table(new, "01_prices"), "close", value_axis),
-    }
+        figures = {"var-overlaid": _overlaid(_var(old), _var(new), money_axis, formats.number)}
+    else:
+        figures = {
+            "var-overlaid": _overlaid(_var(old), _var(new), percent_axis, partial(formats.percent, digits=2)),
+            "closes-overlaid": _overlaid(_closes(old), _closes(new), value_axis, formats.plain),
+        }
     return {name: as_svg(figure, name) for name, figure in figures.items()}

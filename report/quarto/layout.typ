@@ -77,6 +77,18 @@
   note(part)
 })
 
+// The lines through and under the text say it too, for whoever cannot see the colours.
+#let marked(mark, words) = if mark == "same" or words == "" { words } else if mark == "old" {
+  text(alert, strike(words)) + h(0.2em, weak: true)
+} else {
+  text(rgb("#005a8d"), underline(offset: 0.2em, words))
+}
+#let cells-of(row) = if row.old.len() > 0 {
+  row.old.zip(row.cells).map(((old, new)) => if old == new { new } else {
+    marked("old", old) + if old != "" and new != "" { linebreak() } + marked("new", new)
+  })
+} else if row.strong { row.cells.map(words => text(weight: "bold", words)) } else { row.cells }
+
 #let data-table(part) = named(part, part.rows.len() > 20, {
   let aligns = part.align.clusters()
   let heads = if part.groups.len() > 0 { 2 } else { 1 }
@@ -98,7 +110,7 @@
       ..part.header.map(bold),
       table.hline(stroke: rule),
     ),
-    ..part.rows.map(row => if row.strong { row.cells.map(bold) } else { row.cells }).flatten(),
+    ..part.rows.map(cells-of).flatten(),
   )
   caption(part)
   set text(if aligns.len() > 9 { 8.5pt } else { 9pt })
@@ -106,7 +118,7 @@
   // Each column gets its widest cell or header word; what is left goes to wrapping text, or is shared out.
   block(above: 0pt, layout(space => {
     let needs = range(aligns.len()).map(x => {
-      let cells = part.rows.map(row => row.cells.at(x)).sorted(key: cell => cell.len()).rev()
+      let cells = part.rows.map(row => (row.cells.at(x), row.old.at(x, default: ""))).flatten().sorted(key: cell => cell.len()).rev()
       let texts = cells.slice(0, calc.min(3, cells.len())) + part.header.at(x).split(" ")
       calc.max(..texts.map(words => measure(bold(words)).width)) + 8.5pt + indent(x)
     })
@@ -151,9 +163,24 @@
   )),
 )
 
+#let marked-text(part) = text(9.5pt, grid(
+  columns: (32mm, 1fr), column-gutter: 6pt, row-gutter: 1em,
+  ..part.lines.enumerate().map(((at, (label, spans))) => {
+    let words = grid.cell.with(breakable: false, spans.map(span => marked(span.mark, span.text)).join())
+    let repeated = at > 0 and part.lines.at(at - 1).first() == label
+    if label == "" { words(colspan: 2) } else { (grid.cell(breakable: false, if not repeated { strong(label) }), words()) }
+  }).flatten(),
+))
+
+#let folded(part) = block(spacing: 0.8em)[#strong(part.title) #h(0.4em) #text(grey, part.summary)]
+
 #let part(index) = {
   let found = data.parts.at(index)
-  (chart: chart, table: data-table, lead: lead, notice: notice, facts: facts, cards: cards).at(found.kind)(found)
+  let kinds = (
+    chart: chart, table: data-table, lead: lead, notice: notice, facts: facts, cards: cards,
+    markedtext: marked-text, folded: folded,
+  )
+  kinds.at(found.kind)(found)
 }
 
 #let banner = block(width: 100%, below: 16pt, inset: (bottom: 10pt), stroke: (bottom: 2pt + accent), grid(

@@ -102,7 +102,7 @@ def test_status_and_the_index_list_every_edition(here):
         in succeed("status", "--as-of", "2024-07-03").stdout
     )
     page = Path("editions/index.html").read_text()
-    links = re.findall(r'href="([^"]+json)"', page)
+    links = set(re.findall(r'href="([^"]+json)"', page))
     assert len(links) == 2
     assert all(Path("editions", link).exists() for link in links)
     assert "<b>&" not in page

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import math
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +21,7 @@ from riskbrief.report.cli import app
 from riskbrief.report.config.schema import ReportConfig
 from riskbrief.report.diff.files import write_diff
 from riskbrief.report.diff.pair import Pair
+from riskbrief.report.diff.redline import Redline
 from riskbrief.report.diff.words import as_document, as_text
 from riskbrief.report.editions.edition import Edition
 from tests.support.changes import FITTER, cut, with_close
@@ -125,7 +128,7 @@ def test_a_second_build_in_another_folder_and_time_zone_gives_an_empty_diff(out,
     assert (result.exit_code, result.stdout) == (0, f"TEST {FIRST} → {FIRST}: no differences\n")
     diff = Pair(*map(Edition, folders)).diff
     assert (diff.flips, diff.tables, diff.settings, diff.made_with) == ([], [], [], [])
-    assert "hold the same data" in words_of(as_document(diff, Edition(folders[0]).results))
+    assert "hold the same data" in words_of(as_document(diff, Edition(folders[0]).results, Redline()))
 
 
 def test_exit_code_is_one_for_a_difference(out):
@@ -150,6 +153,48 @@ def test_too_few_editions_and_wrong_names_are_told(out, tmp_path, errors):
         assert words in errors.text
 
 
+@pytest.mark.parametrize(
+    ("words", "close"),
+    [
+        ("a week ago", "2024-06-21"),
+        ("The last month-end", "2024-05-31"),
+        ("quarter-end", "2024-03-29"),
+        ("2024-06-23", "2024-06-21"),
+    ],
+)
+def test_a_missing_edition_is_built_as_the_message_says_and_then_found(out, tmp_path, errors, words, close):
+    shutil.copytree(out / "TEST" / SECOND, tmp_path / "TEST" / SECOND)
+    assert run("diff", words, "--out", tmp_path).exit_code == 2
+    command = re.search("`riskbrief (.*?)`", errors.text)[1]
+    assert command == f"backfill --from {close} --to {close}"
+    data = ("--prices", out.parent / "closes.csv", "--series", "TEST", "--formats", "json")
+    assert run(*command.split(), *data, "--out", tmp_path).exit_code == 0
+    result = run("diff", words, "--out", tmp_path)
+    if words == "2024-06-23":
+        assert errors.text.rstrip().endswith(f"which had no close; the last before it was {close}")
+    else:
+        assert result.stdout.startswith(f"TEST {close} → {SECOND}")
+
+
+def test_shares_of_value_agree_with_money_and_a_larger_position_is_a_setting(out):
+    def holding(name, position):
+        settings = side(out, name).results.settings
+        return side(out, name, settings=replace(settings, report=replace(settings.report, position=position)))
+
+    same, doubled = (compare(holding(FIRST, 1e6), holding(REVISED, size), FITTER) for size in (1e6, 2e6))
+    stored, share, money = same.headline["var_99"], same.of_value["var_99"], same.in_money["var_99"]
+    assert (share.old, share.new) == pytest.approx((1 - math.exp(-stored.old), 1 - math.exp(-stored.new)))
+    assert money.causes == pytest.approx({cause: 1e6 * part for cause, part in share.causes.items()})
+    assert money.causes["settings"] == doubled.of_value["var_99"].causes["settings"] == 0
+    assert doubled.in_money["var_99"].causes["settings"] == pytest.approx((money.old + money.new) / 2)
+    for move in (*same.of_value.values(), *doubled.in_money.values()):
+        assert sum(move.causes.values()) == pytest.approx(move.new - move.old, rel=1e-7)
+    assert re.search(rf"new +{share.new:.3%} .* {money.new:,.0f}", as_text(same, holding(REVISED, 1e6).results))
+    short = compare(holding(FIRST, -1e6), holding(REVISED, -1e6), FITTER).in_money["var_99"]
+    assert short.new == pytest.approx(1e6 * (math.exp(stored.new) - 1))
+    assert not compare(side(out, FIRST), holding(REVISED, 1e6), FITTER).in_money
+
+
 def test_the_text_needs_no_charts_and_no_other_model(out):
     code = (
         "import sys; from riskbrief.report.cli import app; app(sys.argv[1:], standalone_mode=False);"
@@ -167,12 +212,11 @@ def test_an_invented_chapter_is_covered_with_no_code_of_its_own(out):
 
     new = with_moon("*strong*", 0.75, eclipses=Table(("year",), {"year": [1999]}))
     diff = compare(with_moon("none", 0.5), new, FITTER)
-    assert "lunar effect (moon): none → *strong*" in as_text(diff)
-    words = words_of(as_document(diff, new.results))
+    assert "lunar effect (moon): none → *strong*" in as_text(diff, new.results)
+    words = words_of(as_document(diff, new.results, Redline()))
     assert "| Lunar effect (moon) | none | *strong* |" in words
-    assert "| phases | full | effect | 0.5 | 0.75 |" in words
-    assert "| moon (values) | | tide | 0.5 | 0.75 |" in words
-    assert "moon, eclipses: only in the new edition." in words
+    changed = {each.table: each.only_in or [(cell.old, cell.new) for cell in each.cells] for each in diff.tables}
+    assert changed == {"(values)": [(0.5, 0.75)], "phases": [(0.5, 0.75)], "eclipses": "new"}
 
 
 def test_settings_make_editions_differ_and_tools_alone_do_not(out):
@@ -181,10 +225,10 @@ def test_settings_make_editions_differ_and_tools_alone_do_not(out):
     settings = replace(settings, study=replace(settings.study, loss_threshold=-0.02, neighbours=(1, 5)))
     retitled = compare(old, side(out, FIRST, settings=settings), FITTER)
     assert retitled.differ
-    assert "report.title: Daily market risk → New [2J" in as_text(retitled)
-    assert "threshold: −0.01 → −0.02\n  study.neighbours: 1, 5, 25, 100, 400 → 1, 5\n" in as_text(retitled)
+    assert "report.title: Daily market risk → New [2J" in as_text(retitled, old.results)
+    assert "threshold: −0.01 → −0.02\n  study.neighbours: 1, 5, 25, 100, 400 → 1, 5\n" in as_text(retitled, old.results)
     rebuilt = compare(old, Side(FIRST, old.inputs, old.results, {"numpy": "9"}), FITTER)
-    assert as_text(rebuilt) == f"TEST {FIRST} → {FIRST}: no differences\nBuilt with other numpy\n"
+    assert as_text(rebuilt, old.results) == f"TEST {FIRST} → {FIRST}: no differences\nBuilt with other numpy\n"
 
 
 def test_another_name_is_another_series_only_if_the_closes_differ(out):
@@ -192,7 +236,7 @@ def test_another_name_is_another_series_only_if_the_closes_differ(out):
     inputs = replace(renamed.inputs, series="OTHER")
     assert compare(old, Side(SECOND, inputs, renamed.results, {}), FITTER).same_asset
     squared = replace(inputs, prices=replace(inputs.prices, closes=tuple(close**2 for close in inputs.prices.closes)))
-    text = as_text(compare(old, Side(SECOND, squared, renamed.results, {}), FITTER))
+    text = as_text(compare(old, Side(SECOND, squared, renamed.results, {}), FITTER), renamed.results)
     assert text.startswith(f"TEST {FIRST} → OTHER {SECOND}\nThese are different series")
     assert "the change of series" in text
     assert "revised" not in text
@@ -207,6 +251,9 @@ def test_a_demo_is_stamped_on_every_page_and_files_stay_outside_the_editions(out
     pages = [page.extract_text() for page in PdfReader(pdf).pages]
     assert 2 <= len(pages) <= 7
     assert all("DEMO" in page.replace(" ", "") for page in pages)
-    assert f"{pair.diff.headline['var_99'].new:.3%}" in pages[0]
+    assert f"{1 - math.exp(-pair.diff.headline['var_99'].new):.2%}" in pages[0]
+    assert "Neither edition has HTML" in "".join(pages)
+    assert "Page one" in "".join(pages)
+    assert not re.findall(r"\b[a-z\d]+_\w+(?![\w.])", "".join(pages))
     assert html.read_text().count("<svg") == 2
     assert '<div class="stamp">DEMO' in html.read_text()

@@ -1,6 +1,8 @@
 """Nothing that an edition has stored is run by `verify`, `diff` or `send`."""
 
+import html
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -67,7 +69,9 @@ def test_a_stored_template_or_logo_reaches_neither_jinja_nor_quarto(rendered, fi
     said = succeed("verify", NEW).stdout
     assert ("verified: " in said, "the pages were not rebuilt" in said, rendered) == (True, True, [])
     succeed("diff", "--formats", "pdf")
-    assert (rendered[0].logo, "outside" in rendered[0].markdown) == (None, False)
+    assert [(each.logo, re.findall(r"outside\.(?:png|js)|logo", each.markdown)) for each in rendered] == [
+        (None, [])
+    ] * 3
 
 
 def test_the_numbers_are_checked_even_so(rendered):
@@ -128,6 +132,10 @@ def test_stored_text_reaches_quarto_only_as_text(rendered):
     stored["chapters"][MARKUP] = {"findings": {MARKUP: MARKUP}, "values": {MARKUP: MARKUP}, "tables": {MARKUP: table}}
     store(NEW, {"inputs/inputs.json": msgspec.json.encode(inputs).decode(), "results.json": json.dumps(stored)})
     succeed("diff", OLD, NEW, "--formats", "pdf")
-    for markdown in (compose(results).markdown, rendered[0].markdown):
+    reworded = rendered[1]
+    for edition, words in ((OLD, "Old"), (NEW, "New")):
+        store(edition, {"report.html": f'<main><h1 id="sec-q">{html.escape(MARKUP)}</h1><p>{words}</p></main>'})
+    succeed("diff", OLD, NEW, "--formats", "pdf")
+    for markdown in (compose(results).markdown, reworded.markdown, rendered[-1].markdown):
         assert "&#33;&#91;q" in markdown
         assert not [piece for piece in ("![q", "{{<", "{{&lt;", "<q>", "`q`") if piece in markdown]
