@@ -6,7 +6,7 @@ from riskbrief.analysis.book.context import BookContext
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.inputs import Inputs
-from riskbrief.analysis.layouts import LAYOUTS
+from riskbrief.analysis.layouts import LAYOUTS, ONLY_IF_SET
 from riskbrief.analysis.outside.context import OutsideContext
 from riskbrief.analysis.results import SCHEMA_VERSION, Results
 
@@ -21,6 +21,7 @@ def analyse(context: Context, chapters: Sequence[str] = ()) -> Results:
     """Compute the named chapters, or by default all those of the context's kind of report."""
     inputs, layout = context.inputs, LAYOUTS[context.kind]
     asked = [name for name in layout.on_request if name in (inputs.settings.report.chapters or ())]
+    computed = {name: context.chapter(name) for name in chapters or (*layout.chapters, *asked)}
     return Results(
         schema_version=SCHEMA_VERSION,
         kind=context.kind,
@@ -37,5 +38,5 @@ def analyse(context: Context, chapters: Sequence[str] = ()) -> Results:
         rate_sources=inputs.rate_sources,
         settings=inputs.settings,
         models=context.labels,
-        chapters={name: context.chapter(name) for name in chapters or (*layout.chapters, *asked)},
+        chapters={name: each for name, each in computed.items() if not (name in ONLY_IF_SET and each.missing)},
     )

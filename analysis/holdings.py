@@ -62,6 +62,7 @@ class Book(Struct, frozen=True, kw_only=True):
     max_gap_days: int = 10  # a close is carried over this many days at most; a longer gap is missing history
     proxy_residual: float = 0.5  # the own risk assumed for a holding known only by its proxy, against the proxy's
     doubts: dict[str, DoubtSettings] = {}  # by symbol; `closes` already has their corrections
+    watched: tuple[Position, ...] = ()  # not held, but named by a scenario or a limit; their values mean nothing
 
     @property
     def today(self) -> Snapshot:

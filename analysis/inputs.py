@@ -9,8 +9,9 @@ from typing import Literal
 from msgspec import Struct
 
 from riskbrief.analysis.holdings import Book, Earlier
-from riskbrief.analysis.outside_inputs import Outside
+from riskbrief.analysis.outside_inputs import DatedPnl, Outside
 from riskbrief.analysis.settings import Settings
+from riskbrief.analysis.stress_settings import LimitDay
 
 # The calendars that know no holidays, with their days of the week; Monday is 0.
 WEEKS = {
@@ -118,9 +119,12 @@ class Inputs(ForecastInputs, frozen=True, kw_only=True):
     backfilled: bool = False
     issued_earlier: Issued | None = None  # an earlier revision's forecast for this close, if that one stays issued
     corrections: tuple[Correction, ...] = ()  # oldest first; `prices` already has them
+    before_window: Prices | None = None  # the closes before `prices`, for the stress tests of a position
+    limit_days: tuple[LimitDay, ...] = ()  # the record of the limits, as the edition before this one left it
     # For a book, `source` is its holdings, `prices` gives only the window's days, and `issued` is in money.
     book: Book | None = None
     earlier: Earlier | None = None
     price_sources: tuple[Source, ...] = ()
     rate_sources: tuple[Source, ...] = ()
+    actual_pnl: DatedPnl | None = None  # a book's, on the days that the backtest as held can reach
     outside: Outside | None = None  # somebody else's forecasts; `prices` then gives only their last day

@@ -7,6 +7,9 @@ Each name finds its numbers in `analysis/chapters/NAME.py`, its charts in `repor
 from collections.abc import Mapping
 from typing import NamedTuple
 
+# These need a position or a setting. Without it they are left out, where another chapter would say what it lacks.
+ONLY_IF_SET = ("stress", "limits")
+
 
 class Layout(NamedTuple):
     page_one: tuple[str, ...]
@@ -43,7 +46,7 @@ class Layout(NamedTuple):
 LAYOUTS = {
     "series": Layout(
         page_one=("summary", "since", "recent_days"),
-        today=("worst_days", "returns"),
+        today=("limits", "stress", "worst_days", "returns"),
         validation=("exceptions", "issued", "league", "calibration", "horizons"),
         research=("study", "network"),
         brief=("brief",),
@@ -52,7 +55,7 @@ LAYOUTS = {
     ),
     "book": Layout(
         page_one=("summary", "since", "recent_days"),
-        today=("positions", "changes", "correlations"),
+        today=("positions", "changes", "limits", "stress", "correlations"),
         validation=("exceptions", "horizons", "league", "calibration"),
         research=("study", "network"),
         brief=("book_brief", "brief"),

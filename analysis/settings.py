@@ -9,6 +9,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from riskbrief.analysis.stress_settings import USUAL_WARNING, Limit, Scenario, WarningLevel
+
 Line = Annotated[str, Meta(max_length=200)]
 CostRatio = Annotated[float, Meta(gt=0, le=1000)]
 Share = Annotated[float, Meta(ge=0.05, le=0.9)]
@@ -27,6 +29,9 @@ class ReportSettings(Struct, frozen=True, kw_only=True):
     limit: Annotated[
         Money | None, Meta(description="Limit on the one-day 99% VaR of the position, in money", examples=[400_000])
     ] = None
+    limit_warning: Annotated[WarningLevel, Meta(description="The share of that limit from which page one warns")] = (
+        USUAL_WARNING
+    )
     currency: Annotated[str, Meta(max_length=12, description="Written before sums of money, such as USD")] = ""
     accent: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="Colour of headings and rules")] = "#12355b"
     disclaimer: Annotated[str, Meta(max_length=2000, description="Printed at the end of the report")] = ""
@@ -99,4 +104,6 @@ class Settings(Struct, frozen=True, kw_only=True):
     report: ReportSettings = ReportSettings()
     study: StudySettings = StudySettings()
     doubts: DoubtSettings = DoubtSettings()
+    stress: tuple[Scenario, ...] = ()
+    limit: tuple[Limit, ...] = ()
     forecast: ForecastSettings = ForecastSettings()

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from riskbrief.analysis.book.earlier import as_valued
-from riskbrief.analysis.book.what_if import what_if
 from riskbrief.analysis.errors import InputError
+from riskbrief.analysis.what_if import what_if
 from riskbrief.report.config import Config
 from riskbrief.report.document.jinja import environment
 from riskbrief.report.editions.edition import Edition

@@ -16,7 +16,7 @@ from riskbrief.analysis.book.risk import Stream, stream_of
 from riskbrief.analysis.book.valuation import Positions, revalue
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.fitter import Fitter
-from riskbrief.analysis.holdings import Position, with_earlier
+from riskbrief.analysis.holdings import Position, Snapshot, with_earlier
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import MAIN_VAR, ONE_DAY
@@ -65,9 +65,7 @@ class BookContext(Context):
 
     @cached_property
     def nav(self) -> float:
-        """The net asset value as stated, or else the sum of all holdings but futures, excluded ones among them."""
-        excluded = sum(each.value or 0 for each in self.book.today.excluded if each.funded)
-        return self.book.nav or float(self.positions.values[self.positions.funded].sum()) + excluded
+        return self.book.nav or net_asset_value(self.positions, self.book.today)
 
     def of_nav(self, money: float) -> float:
         """Return a sum as a share of net asset value, or NaN if that is near zero or below."""
@@ -183,6 +181,12 @@ class BookContext(Context):
         model = Headline(self.inputs.settings, Fitter(), longer)
         today = Held(self.book.today, self.window)
         return split_change(self.history, self.before, today, model, MAIN_VAR.name) if self.before else None
+
+
+def net_asset_value(positions: Positions, snapshot: Snapshot) -> float:
+    """Return the sum of all holdings but futures, excluded ones among them."""
+    excluded = sum(each.value or 0 for each in snapshot.excluded if each.funded)
+    return float(positions.values[positions.funded].sum()) + excluded
 
 
 def largest(sizes: Floats, most: int) -> Ints:

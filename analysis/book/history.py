@@ -203,4 +203,4 @@ def complete(observed: Observed, held: Sequence[Position], day: int) -> History:
 def history_of(book: Book, others: Iterable[Position] = ()) -> History:
     """Return the whole history of all that the book holds or has held, and of any other positions."""
     positions = [position for snapshot in book.snapshots for position in snapshot.positions]
-    return complete(observe(book, [*positions, *others]), book.today.positions, len(book.dates) - 1)
+    return complete(observe(book, [*positions, *book.watched, *others]), book.today.positions, len(book.dates) - 1)

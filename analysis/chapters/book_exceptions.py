@@ -8,6 +8,7 @@ from riskbrief.analysis.backtests import e_process
 from riskbrief.analysis.backtests import traffic_light as light
 from riskbrief.analysis.backtests.battery import backtests, too_short
 from riskbrief.analysis.backtests.verdict import SIGNIFICANCE
+from riskbrief.analysis.book import actual
 from riskbrief.analysis.book.context import BookContext, largest
 from riskbrief.analysis.chapters.exceptions import Findings, conclusions, counts, monitor, rolling_exceptions
 from riskbrief.analysis.holdings import AS_HELD_DAYS
@@ -19,6 +20,7 @@ from riskbrief.analysis.thinning import outline
 
 MOST_CAUSES = 3
 UNDEFINED = {
+    **actual.UNDEFINED,
     "oldest_exception_leaves_in": "no exception is being counted",
     "first_held": "no earlier holdings are known",
 }
@@ -41,6 +43,10 @@ def compute(context: BookContext) -> Chapter:
         "fewest_tested_days": light.FEWEST_TESTED_DAYS,
         "significance": SIGNIFICANCE,
     }
+    if pnl := context.inputs.actual_pnl:
+        recent_from = np.datetime64(context.book.dates[-light.RECENT_DAYS :][0])
+        tables["actual_pnl"], counted = actual.against_actual(held, pnl, recent_from)
+        values |= counted
     alert = values["monitor_highest"] >= e_process.ALERT_FROM
     findings = Findings(zone=light.recent_zone(exceptions), monitor="alert" if alert else "quiet")
     if not context.stream.scale.gross and not held.numbers[MAIN_VAR.name].any():

@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from riskbrief.analysis.book import actual
 from riskbrief.analysis.book.context import BookContext, largest
+from riskbrief.analysis.chapters.limits import limit_concerns, limit_state, limit_used
 from riskbrief.analysis.chapters.summary import (
     FEWEST_PAST_DAYS,
     HIGH_RANK,
@@ -24,7 +26,7 @@ UNDEFINED = {
     **dict.fromkeys(["of_nav", "gross_of_nav", "net_of_nav", "last_pnl_of_nav"], NO_NAV),
     "holdings_date": "the holdings file gives no date",
     "exceptions_to_next_zone": "there is no further zone",
-    "limit_used": "no limit is set",
+    "limit_used": "no limit is set, or none could be measured",
     "last_beyond": "the last day was within every VaR",
     "issued_earlier_var_99": "no earlier revision stands as the issued forecast",
 }
@@ -36,14 +38,14 @@ def compute(context: BookContext) -> Chapter:
     moved: dict[str, Any] = context.chapter("changes").values
     before = moved.get("previous_var_99", var)
     change = var / before - 1 if before else float(var > 0)
-    limit_used, last = var / (report.limit or np.nan), last_day(context)
+    last = last_day(context)
     beyond = last["last_beyond"]
     findings = Findings(
         level="high" if (numbers.row(measure=MAIN_VAR.name)["rank"] or 0) >= HIGH_RANK else "not high",
         traffic_light=backtest.findings["zone"],  # type: ignore[typeddict-item]
         direction="little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
         last_day="exception" if beyond == MAIN_VAR.name else "beyond a lower VaR" if beyond else "within VaR",
-        limit="none" if np.isnan(limit_used) else "breached" if limit_used > 1 else "within",
+        limit=limit_state(context),
     )
     concerns = attention(context, findings, change)
     findings["attention"] = "needed" if concerns else "not needed"
@@ -62,7 +64,7 @@ def compute(context: BookContext) -> Chapter:
         "net_of_nav": context.of_nav(positions.net),
         "holdings_date": context.book.holdings_date,
         "holdings_are_later": (context.book.holdings_date or context.book.start) > context.inputs.target_date,
-        "limit_used": limit_used,
+        "limit_used": limit_used(context),
         "issued_earlier_var_99": earlier and earlier.var_99,
         "exceptions_to_next_zone": exceptions_to_next_zone(backtest),
         "ranked_from": context.through_history.dates[0],
@@ -139,8 +141,9 @@ def attention(context: BookContext, findings: Findings, change: float) -> list[s
     backtest, checks = context.chapter("exceptions").findings, context.chapter("data_checks").findings
     concerns = {
         "stale": context.inputs.stale_days > 0,
-        "limit": findings["limit"] == "breached",
+        **limit_concerns(context),
         "exception": findings["last_day"] == "exception",
+        "actual": actual.needs_attention(context.chapter("exceptions").values),
         "data": checks["doubt"] == "open",
         "gaps": checks["gaps"] == "notable",
         "zone": findings["traffic_light"] in ("amber", "red"),

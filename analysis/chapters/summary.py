@@ -5,6 +5,7 @@ from typing import Any, Literal, TypedDict
 import numpy as np
 
 from riskbrief.analysis.backtests.traffic_light import Zone, recent_zone
+from riskbrief.analysis.chapters.limits import limit_concerns, limit_state, limit_used
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.fits import Period
 from riskbrief.analysis.market import Market
@@ -24,8 +25,7 @@ UNDEFINED = {
     "rank": f"only one-day forecasts are ranked, and only against {FEWEST_PAST_DAYS} or more earlier days",
     "money": "no position is set, or the number is not a loss",
     "exceptions_to_next_zone": "there is no further zone",
-    "limit_used": "no limit is set",
-    "limit_used_day_before": "no limit is set",
+    "limit_used": "no limit is set, or none could be measured",
     "position_before": "the position has not changed since the last report",
     "last_issued_var_99": "no forecast was issued for the last day",
     "last_beyond": "the last day was within every VaR",
@@ -41,7 +41,7 @@ class Findings(TypedDict, total=False):
     traffic_light: Zone
     direction: Literal["up", "down", "little changed"]
     last_day: Literal["exception", "beyond a lower VaR", "within VaR"]
-    limit: Literal["breached", "within", "none"]
+    limit: Literal["breached", "not measured", "within", "none"]
     implied_volatility: ImpliedUse
     attention: Literal["needed", "not needed"]
 
@@ -54,13 +54,13 @@ def compute(context: Context) -> Chapter:
     yesterday = _numbers_at(context, market.without_implied if implied == "not arrived" else market, last - 1)
     numbers, others = headline_table(context, today, yesterday), other_models(context)
     values = today | movement(context, today[MAIN_VAR.name], yesterday[MAIN_VAR.name]) | last_day(context)
-    change, beyond, limit_used = values["change"], values["last_beyond"], values["limit_used"]
+    change, beyond = values["change"], values["last_beyond"]
     findings = Findings(
         level="high" if (numbers.row(measure=MAIN_VAR.name)["rank"] or 0) >= HIGH_RANK else "not high",
         traffic_light=recent_zone(context.record.hits()),
         direction="little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
         last_day="exception" if beyond == MAIN_VAR.name else "beyond a lower VaR" if beyond else "within VaR",
-        limit="none" if np.isnan(limit_used) else "breached" if limit_used > 1 else "within",
+        limit=limit_state(context),
         implied_volatility=implied,
     )
     concerns = attention(context, findings, change)
@@ -68,6 +68,7 @@ def compute(context: Context) -> Chapter:
     values |= {
         "uses_ranges": uses_ranges(context),
         "close": context.inputs.prices.closes[-1],
+        "limit_used": limit_used(context),
         "issued_earlier_var_99": earlier.var_99 if earlier and earlier.is_short == context.is_short else None,
         "implied_is_back": implied == "used" and not _uses_implied(context, last - 1),
         "exceptions_to_next_zone": exceptions_to_next_zone(context.chapter("exceptions")),
@@ -99,9 +100,9 @@ def _uses_implied(context: Context, day: int) -> bool:
 
 
 def movement(context: Context, var: float, var_before: float) -> dict[str, Any]:
-    """The change in VaR, and its use of the limit. If the position has changed, the change is that in money."""
+    """The change in VaR. If the position has changed, the change is that in money."""
     report, previous = context.inputs.settings.report, context.inputs.previous
-    held, limit = previous.settings.report.position if previous else None, report.limit or np.nan
+    held = previous.settings.report.position if previous else None
     resized = bool(held and report.position and held != report.position)
     if previous and resized and previous.settings.report.is_short != report.is_short:
         var_before = _numbers_at(context, context.market.mirrored, len(context.market.dates) - 2)[MAIN_VAR.name]
@@ -109,8 +110,6 @@ def movement(context: Context, var: float, var_before: float) -> dict[str, Any]:
     return {
         "change": (money / money_before if resized else var / var_before) - 1,
         "position_before": held if resized else None,
-        "limit_used": money / limit,
-        "limit_used_day_before": money_before / limit,
     }
 
 
@@ -158,7 +157,7 @@ def attention(context: Context, findings: Findings, change: float) -> list[str]:
     backtest = context.chapter("exceptions").findings
     concerns = {
         "stale": context.inputs.stale_days > 0,
-        "limit": findings["limit"] == "breached",
+        **limit_concerns(context),
         "exception": findings["last_day"] == "exception",
         "data": context.chapter("data_checks").findings["doubt"] == "open",
         "zone": findings["traffic_light"] in ("amber", "red"),

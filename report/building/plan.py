@@ -11,6 +11,7 @@ from riskbrief.analysis.holdings import Earlier, with_earlier
 from riskbrief.analysis.inputs import Inputs, Issued
 from riskbrief.analysis.same_asset import first_correction, same_basis
 from riskbrief.report import clock
+from riskbrief.report.building.limit_record import limit_days_until
 from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.index import forget_month
 from riskbrief.report.editions.request import BuildRequest, Files
@@ -108,6 +109,7 @@ class Plan:
                 stale_days=0 if backfilled else inputs.stale_days,
                 issued=_record_after(issued, inputs) if issued else (),
                 issued_earlier=None if backfilled else self._issued_earlier(),
+                limit_days=limit_days_until(before, self.store) if before else (),
                 earlier=self._earlier(previous, issued),
                 previous=previous.as_previous() if previous else None,
             ),

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from riskbrief.report.config.schema import OPTIONAL_CHAPTERS, Config, choices_in
+from riskbrief.report.config.schema import OPTIONAL_CHAPTERS, TABLES, Config, choices_in
 
 _OPENING = """\
 # Settings for riskbrief. To change one, remove the "#" before it. Paths are relative to this file.
@@ -23,6 +23,22 @@ _CLOSING = """
 # prices = "dax.csv"
 # report.position = 5_000_000
 # mail.to = ["europe@example.com"]
+
+# Your own stress tests, beside the built-in ones: two dates, or shocks, or a loss for a reverse test.
+# [[stress]]
+# name = "Covid"
+# from = 2020-02-19
+# to = 2020-03-23
+#
+# [[stress]]
+# name = "Shares down a fifth"
+# shocks = { SP500 = -0.20 }
+
+# Limits besides report.limit: on a measure or a stress loss, as money, share_of_nav or multiple.
+# [[limit]]
+# name = "Stress loss"
+# stress = "worst"
+# share_of_nav = 0.35
 """
 
 
@@ -39,8 +55,8 @@ def _lines(name: str, schema: dict[str, Any]) -> Iterator[str]:
 def commented_settings() -> str:
     tables = msgspec.json.schema(Config)["$defs"]
     lines = [_OPENING.rstrip()]
-    for table in msgspec.structs.fields(Config):
-        lines.append(f"\n[{table.encode_name}]")
-        for name, schema in tables[table.type.__name__]["properties"].items():
+    for heading, table in TABLES.items():
+        lines.append(f"\n[{heading}]")
+        for name, schema in tables[table.__name__]["properties"].items():
             lines.extend(_lines(name, schema))
     return "\n".join([*lines, _CLOSING])

@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
-from riskbrief.report.config.schema import Config, choices_in
+from riskbrief.report.config.schema import ENTRIES, TABLES, choices_in
 from riskbrief.report.errors import suggestion
 
 
 def _known_names() -> dict[str, type[Any]]:
     """Every table and `table.setting`, with its type."""
-    tables = {field.encode_name: field.type for field in msgspec.structs.fields(Config)}
+    tables = TABLES | ENTRIES
     settings = {
         f"{name}.{field.encode_name}": field.type
         for name, table in tables.items()
@@ -24,6 +24,16 @@ def explain(error: msgspec.ValidationError) -> str:
     problem, _, place = str(error).partition(" - at `$.")
     place = place.removesuffix("`")
     known = _known_names()
+    if entry := re.fullmatch(rf"({'|'.join(ENTRIES)})\[(\d+)\](.*)", place):
+        said = _explained(problem, entry[1] + entry[3], {name: x for name, x in known.items() if entry[1] in name})
+        return f"[[{entry[1]}]] number {int(entry[2]) + 1}: {said.removeprefix(f'{entry[1]}: ')}"
+    if place in ENTRIES and problem.startswith("Expected `array`"):
+        elsewhere = [f", or did you mean {name}?" for name in known if name == f"report.{place}"]
+        return f"{place}: write each one under [[{place}]], with two brackets{''.join(elsewhere)}"
+    return _explained(problem, place, known)
+
+
+def _explained(problem: str, place: str, known: dict[str, type[Any]]) -> str:
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         elsewhere = [name for name in known if name.endswith(f".{unknown[1]}")]
         siblings = [name.rpartition(".")[2] for name in known if name.rpartition(".")[0] == place]

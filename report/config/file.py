@@ -11,7 +11,7 @@ import msgspec
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.report.config.explain import explain
-from riskbrief.report.config.schema import Config, DoubtConfig
+from riskbrief.report.config.schema import ENTRIES, Config, DoubtConfig
 from riskbrief.report.sources.request import is_fred_id
 
 DEFAULT_FILE = Path("riskbrief.toml")
@@ -29,7 +29,7 @@ def _merged(base: Tables, over: Tables) -> Tables:
 # Settings that name a file or folder, which is then relative to the settings file.
 _PATHS = {
     "data": ("prices", "panel", "implied_vol", "holdings", "fx"),
-    "book": ("prices",),
+    "book": ("prices", "actual_pnl"),
     "report": ("logo", "templates", "quarto"),
     "mail": ("ca_file", "drop"),
 }
@@ -72,8 +72,9 @@ def _entry_tables(entry: object) -> Tables:
     """In a `[[series]]` entry, `id` names the series, other plain values belong to `[data]`, and tables override."""
     if not isinstance(entry, dict) or "id" not in entry:
         raise InputError('each [[series]] needs an id, such as id = "SP500"')
-    plain = {"series" if name == "id" else name: value for name, value in entry.items() if not isinstance(value, dict)}
-    return _merged({name: value for name, value in entry.items() if isinstance(value, dict)}, {"data": plain})
+    tables = {name: value for name, value in entry.items() if isinstance(value, dict) or name in ENTRIES}
+    plain = {"series" if name == "id" else name: value for name, value in entry.items() if name not in tables}
+    return _merged(tables, {"data": plain})
 
 
 def _read(path: Path) -> Tables:

@@ -9,6 +9,7 @@ from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.models import MODELS
 from riskbrief.analysis.settings import DoubtSettings, ForecastSettings, ReportSettings, Settings, StudySettings
 from riskbrief.report.config.mail import MailSettings
+from riskbrief.report.config.stress import LimitConfig, ScenarioConfig, check_entries
 from riskbrief.report.errors import suggestion
 from riskbrief.report.sources.book.settings import BookSettings
 from riskbrief.report.sources.request import DataSettings, FredSettings, Location, Section
@@ -61,15 +62,25 @@ class Config(Section, frozen=True, kw_only=True):
     doubts: DoubtConfig = DoubtConfig()
     fred: FredSettings = FredSettings()
     mail: MailSettings = MailSettings()
+    stress: tuple[ScenarioConfig, ...] = ()
+    limit: tuple[LimitConfig, ...] = ()
 
     def __post_init__(self) -> None:
         if self.report.limit is not None and self.report.position is None and not self.data.is_book:
             raise ValueError("report: limit is a sum of money, so it needs a position")
+        check_entries(self.stress, self.limit, self.report, is_book=self.data.is_book)
 
     @property
     def settings(self) -> Settings:
         """The part that is stored with an edition."""
         return msgspec.convert(msgspec.to_builtins(self), Settings)
+
+
+# The parts of the settings that are lists of entries, such as [[stress]], with the type of one entry.
+ENTRIES: dict[str, type[msgspec.Struct]] = {"stress": ScenarioConfig, "limit": LimitConfig}
+TABLES: dict[str, type[msgspec.Struct]] = {
+    field.encode_name: field.type for field in msgspec.structs.fields(Config) if field.name not in ENTRIES
+}
 
 
 def choices_in(schema: dict[str, Any]) -> list[str]:

@@ -37,7 +37,7 @@ def due_mail(recipient: Recipient, wanted: Subscription, edition: Edition, store
     elif mailings and mailings[-1].confirmed and not _has_really_changed(edition, mailings[-1], store):
         return None
     alerts_only = wanted.every != "day" and not review
-    events = events_since(recipient.before, results, store)
+    events = events_since(recipient.before, results)
     if not alerts_only:  # page one tells of its own day
         events = [event for event in events if event.date < results.date]
     withdrawn = withdrawals(recipient.after or recipient.before, results)

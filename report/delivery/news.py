@@ -1,10 +1,11 @@
 """What an edition has to tell: its figures as printed, and the events that alert-only recipients asked for."""
 
 import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR, MEASURES
 from riskbrief.analysis.results import Results
+from riskbrief.analysis.stress_settings import is_breach
 from riskbrief.report import formats
 from riskbrief.report.delivery.record import Baseline, Figures
 from riskbrief.report.editions.store import EditionStore
@@ -12,8 +13,9 @@ from riskbrief.report.editions.store import EditionStore
 
 class Event(NamedTuple):
     date: datetime.date
-    kind: Literal["exception", "limit", "zone", "false_exception", "false_limit"]
+    kind: Literal["exception", "limit", "limit_ended", "limit_gone", "zone", "false_exception", "false_limit"]
     zones: tuple[str, ...] = ()  # old and new
+    limit: str = ""  # its name; empty for an edition of release 0.1
 
 
 def zone_of(results: Results) -> str | None:
@@ -32,7 +34,7 @@ def figures_of(results: Results) -> Figures:
     elif style.position:
         figures["var_99_money"] = formats.money(rows[MAIN_VAR.name]["money"], style.currency)
         figures["es_975_money"] = formats.money(rows[MAIN_ES.name]["money"], style.currency)
-    if style.limit:
+    if summary.findings["limit"] != "none":
         figures["limit"] = summary.findings["limit"]
     exception = "exception" if summary.findings["last_day"] == "exception" else "no exception"
     return figures | {"last_day": exception, "zone": zone_of(results) or formats.UNDEFINED}
@@ -66,29 +68,49 @@ def baseline_after(results: Results, before: Baseline | None) -> Baseline:
     return Baseline(results.date, zone_of(results), breached, joined, exceptions, is_short=is_short)
 
 
-def events_since(before: Baseline | None, results: Results, store: EditionStore) -> list[Event]:
+def events_since(before: Baseline | None, results: Results) -> list[Event]:
     """What has happened that a recipient at this baseline has not heard of."""
     now = baseline_after(results, before)
     events = [Event(day, "exception") for day in now.exceptions if not before or day not in before.exceptions]
-    events += [Event(now.date, "limit")] if now.breached else []
-    if before:
-        missed = filter(None, (store.on(day) for day in _recent_days(results) if before.date < day < now.date))
-        events += [
-            Event(x.manifest.date, "limit") for x in missed if x.manifest.findings["summary.limit"] == "breached"
-        ]
-        if now.zone and before.zone and now.zone != before.zone:
-            events.append(Event(now.date, "zone", (before.zone, now.zone)))
+    events += _limit_events(before, now, results)
+    if before and now.zone and before.zone and now.zone != before.zone:
+        events.append(Event(now.date, "zone", (before.zone, now.zone)))
     return sorted(events)
+
+
+def _limit_rows(results: Results, table: str) -> list[dict[str, Any]]:
+    limits = results.chapters.get("limits")
+    return limits.tables[table].rows if limits else []
+
+
+def _limit_events(before: Baseline | None, now: Baseline, results: Results) -> list[Event]:
+    """Each breach that goes on, dated by its first day if that is news, and each that has ended since `before`."""
+    told_until, events = before.date if before else now.date - datetime.timedelta(1), []
+    breached = {row["limit"] for row in _limit_rows(results, "limits") if row["state"] == "breached"}
+    for row in _limit_rows(results, "limit_breaches"):
+        began, ended = (day and datetime.date.fromisoformat(day) for day in (row["began"], row["ended"]))
+        if ended and ended > told_until:
+            events.append(Event(ended, "limit_ended", limit=row["limit"]))
+        elif not ended and row["limit"] in breached:
+            events.append(Event(began if began > told_until else now.date, "limit", limit=row["limit"]))
+    if not events and now.breached:
+        return [Event(now.date, "limit")]
+    if not events and before and before.breached and not _was_false_breach(before, results):
+        return [Event(now.date, "limit_gone")]
+    return events
+
+
+def _was_false_breach(told: Baseline, results: Results) -> bool:
+    days = [row for row in _limit_rows(results, "limit_history") if row["date"] == str(told.date)]
+    return any(row["basis"] == "corrected" for row in days) and not any(is_breach(row["use"]) for row in days)
 
 
 def withdrawals(told: Baseline | None, results: Results) -> list[Event]:
     """The alerts that a recipient has had, and that corrected prices have shown to be false."""
     if told is None or told.is_short != results.settings.report.is_short:
         return []
-    days, since = _recent_days(results), results.chapters.get("since")
+    days = _recent_days(results)
     events = [Event(day, "false_exception") for day in told.exceptions if day >= min(days) and not days.get(day)]
-    used = results.chapters["summary"].values.get("limit_used_day_before")
-    corrected = since and since.values.get("revised_closes") and since.values["previous_date"] == str(told.date)
-    if told.breached and corrected and isinstance(used, float) and used <= 1:
+    if told.breached and _was_false_breach(told, results):
         events.append(Event(told.date, "false_limit"))
     return events

@@ -27,7 +27,14 @@ class BuildRequest(Struct, frozen=True):
     def fingerprint(self) -> str:
         """Hash the data, the settings, the templates and the code, but nothing that depends on when it is built."""
         timeless = msgspec.structs.replace(
-            self.inputs, issued=(), issued_earlier=None, earlier=None, previous=None, stale_days=0, backfilled=False
+            self.inputs,
+            issued=(),
+            limit_days=(),
+            issued_earlier=None,
+            earlier=None,
+            previous=None,
+            stale_days=0,
+            backfilled=False,
         )
         return sha256(msgspec.json.encode([timeless, self.overrides, self.logo]))
 

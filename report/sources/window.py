@@ -49,6 +49,7 @@ def inputs_at(loaded: Loaded, as_of: date | None, settings: Settings) -> Inputs:
         panel_source=loaded.panel_source,
         settings=settings,
         corrections=corrections,
+        before_window=_before_window(series, prices) if settings.report.position else None,
         stale_days=0 if data.demo else calendar.stale_days(last, as_of or clock.today(), data.late_days),
     )
 
@@ -83,6 +84,14 @@ def _ranges_on(window: Prices, series: Series) -> Ranges | None:
         for values in (series.opens, series.highs, series.lows)
     ]
     return Ranges(*columns) if all(map(any, columns)) else None
+
+
+def _before_window(series: Series, window: Prices) -> Prices | None:
+    """The earlier closes, back to the last that cannot be a price. Nothing else has checked them."""
+    whole, (low, high) = window_of(series, date.min, window.dates[-1]), checks.PRICE_RANGE
+    stop = len(whole.dates) - len(window.dates)
+    start = next((at + 1 for at in reversed(range(stop)) if not low < whole.closes[at] < high), 0)
+    return Prices(whole.dates[start:stop], whole.closes[start:stop]) if start < stop else None
 
 
 def _corrections_of(series: Series, window: Prices, as_of: date | None) -> tuple[Correction, ...]:

@@ -7,7 +7,7 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from riskbrief.analysis.results import Results, all_findings
+from riskbrief.analysis.results import Results, Table, all_findings
 from riskbrief.analysis.settings import ReportSettings, Settings
 from riskbrief.report.building.steps import analyse, edition_files
 from riskbrief.report.document.compose import compose
@@ -49,6 +49,22 @@ def _varied(results, var, money, zone, findings, exceptions):
     return altered(results, "summary", findings=findings, values={"var_99": var}, tables={"headline": headline})
 
 
+def _with_breaches(results, today, days):
+    limits = results.chapters["limits"].tables["limits"]
+    rows = [
+        {"limit": limits["limit"][0], "began": str(day), "ended": str(day + timedelta(1)) if day < today else None}
+        | {"days": 1}
+        for day in sorted(days)
+    ]
+    if today in days:
+        for name, cell in {"state": "breached", "breach_began": str(today), "breach_days": 1}.items():
+            limits = _with_column(limits, name, [cell])
+    breaches = Table(
+        ("limit", "began"), {name: [row[name] for row in rows] for name in ("limit", "began", "ended", "days")}
+    )
+    return altered(results, "limits", tables={"limits": limits, "limit_breaches": breaches})
+
+
 def _toml(value):
     if isinstance(value, dict):
         return "{" + ", ".join(f"{name} = {_toml(each)}" for name, each in value.items()) + "}"
@@ -60,6 +76,7 @@ class Desk:
         self.folder, self.smtp = folder, smtp
         self.out, self.config = folder / "editions", folder / "riskbrief.toml"
         self.exceptions = set()  # later editions keep those of earlier ones
+        self.breached = set()  # likewise; each is a breach of one day
         self.places = ["--out", str(self.out), "--config", str(self.config)]
 
     def configure(self, tables=None, **mail):
@@ -105,6 +122,8 @@ class Desk:
         results = _varied(
             results, var, money, zone, {"last_day": last_day, "limit": limit, "traffic_light": zone}, self.exceptions
         )
+        self.breached = self.breached - {day} | {*[day] * (limit == "breached")}
+        results = _with_breaches(results, day, self.breached)
         source = replace(
             results.source, kind="demo" if demo else "file", name=file_title or "test.csv", title=file_title
         )

@@ -32,7 +32,7 @@ def drawn(results):
 def test_page_ones_percentages_agree_with_its_money_and_it_has_no_jargon():
     _, text = report(book_of(CLOSES, LONG), chapters=())
     pairs = re.findall(r"USD ([\d,]+)(?:, or)? ([\d.]+)% of net asset value", text)
-    assert len(pairs) == 4
+    assert len(pairs) == 5
     assert [f"{int(money.replace(',', '')) / 1e5:.2f}" for money, _ in pairs] == [share for _, share in pairs]
     assert "no position is a hedge" in text
     assert not re.search(r"(?i)log return|garch|headline|base rate", text)

@@ -27,7 +27,7 @@ NEEDED = ("summary", "exceptions", "data_checks", "network", "method", "worst_da
 def results(prices=PRICES, *, last_return=None, **fields):
     if last_return is not None:
         prices = Prices(prices.dates, (*prices.closes[:-1], prices.closes[-2] * math.exp(last_return)))
-    return results_of(Context(inputs_of(prices, **fields), FITTER), *NEEDED)
+    return results_of(Context(inputs_of(prices, **fields), FITTER), *NEEDED, "limits", "stress")
 
 
 def page(found):
@@ -85,8 +85,8 @@ def test_money_is_the_positions_loss_and_is_held_against_the_limit(calm, share, 
     style = ReportSettings(position=1e7, limit=share * loss, currency="EUR")
     text = page(results(last_return=0.004, settings=Settings(report=style)))
     assert f"EUR {loss:,.0f}" in text
-    assert f"is {100 / share:.1f}% of the limit" in text
-    assert ("but needs attention: the limit is breached" in text) == breached
+    assert f"is {100 / share:.1f}% of its limit" in text
+    assert ("but needs attention: a limit is breached" in text) == breached
 
 
 def test_an_implied_volatility_that_has_not_arrived_is_not_replaced_by_an_old_one():

@@ -58,6 +58,10 @@ class BookSettings(Section, frozen=True, kw_only=True):
         dict[str, DoubtSettings],
         Meta(description="As [doubts], for each instrument's prices", examples=[{"META": {"real": ["2022-02-03"]}}]),
     ] = field(default_factory=dict)
+    actual_pnl: Annotated[
+        Location | None, Meta(description="File of each day's actual profit and loss", examples=["pnl.csv"])
+    ] = None
+    actual_pnl_column: Annotated[Name | None, Meta(description="Its column, if several", examples=["Net P&L"])] = None
     proxy_residual: Annotated[
         float, Meta(gt=0, le=10, description="Own risk of a holding known only by its proxy, as a share of the proxy's")
     ] = 0.5

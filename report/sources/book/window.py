@@ -1,18 +1,21 @@
 """The inputs of one edition of a book, and what it takes over from earlier editions."""
 
 import datetime
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from riskbrief.analysis.book.earlier import earlier_of
 from riskbrief.analysis.errors import InputError
-from riskbrief.analysis.holdings import Book, Earlier, Snapshot
+from riskbrief.analysis.holdings import AS_HELD_DAYS, Book, Earlier, Snapshot
 from riskbrief.analysis.inputs import Inputs, Prices
+from riskbrief.analysis.outside_inputs import DatedPnl
 from riskbrief.analysis.settings import Settings
 from riskbrief.report import clock
 from riskbrief.report.sources import checks
 from riskbrief.report.sources.book.load import LoadedBook
+from riskbrief.report.sources.book.watched import with_watched
 from riskbrief.report.sources.calendars import calendar_of
 
 
@@ -33,10 +36,21 @@ def book_inputs_at(loaded: LoadedBook, as_of: datetime.date | None, settings: Se
         calendar=calendar.name,
         settings=settings,
         stale_days=0 if data.demo_book else calendar.stale_days(last, as_of or clock.today(), data.late_days),
-        book=book,
+        book=with_watched(loaded, book, settings),
+        actual_pnl=_actual_pnl(loaded, dates),
         price_sources=loaded.price_sources(last),
         rate_sources=loaded.rate_sources(last) if book.rates else (),
     )
+
+
+def _actual_pnl(loaded: LoadedBook, dates: tuple[datetime.date, ...]) -> DatedPnl | None:
+    if not (path := loaded.settings.actual_pnl):
+        return None
+    from riskbrief.report.sources.outside.read import read_pnl
+
+    pnl = read_pnl(Path(path), loaded.data, loaded.settings.actual_pnl_column, "book.actual_pnl_column")
+    kept = slice(bisect_left(pnl.dates, dates[-AS_HELD_DAYS:][0]), bisect_right(pnl.dates, dates[-1]))
+    return DatedPnl(pnl.dates[kept], pnl.values[kept])
 
 
 def with_later_prices(loaded: LoadedBook, book: Book, earlier: Earlier) -> Earlier:

@@ -12,6 +12,7 @@ from riskbrief.report import formats
 from riskbrief.report.building.spreadsheet import as_csv
 from riskbrief.report.cli import COMMANDS
 from riskbrief.report.config import Config, read_config
+from riskbrief.report.config.schema import TABLES
 from tests.support.commands import invoke, succeed
 
 BUILD = ("build", "--prices", "closes.csv", "--formats", "json")
@@ -71,8 +72,8 @@ def test_init_explains_every_setting_changes_none_and_replaces_no_file(here):
     text = Path("riskbrief.toml").read_text()
     assert read_config(None).series() == [Config()]
     shown = tomllib.loads(re.sub(r"(?m)^# (\w+ = )", r"\1", text.partition("# To cover several")[0]))
-    for table in msgspec.structs.fields(Config):
-        assert set(shown[table.name]) == {field.encode_name for field in msgspec.structs.fields(table.type)}
+    for name, table in TABLES.items():
+        assert set(shown[name]) == {field.encode_name for field in msgspec.structs.fields(table)}
     assert invoke("init").exit_code == 2
     assert Path("riskbrief.toml").read_text() == text
 

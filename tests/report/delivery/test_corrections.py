@@ -115,12 +115,11 @@ def test_what_happened_on_missed_days_is_told_with_the_next_close(desk, smtp):
     issue(desk, FRI, zone="amber", exceptions=[TUE])
     (message,) = smtp.inbox(A)
     assert (
-        "Alert. The limit was breached on 27 June 2024. The loss went beyond the 99% VaR on 25 June 2024. "
+        "Alert. The breach of One-day 99% VaR ended on 28 June 2024, after 1 trading day from 27 June 2024. "
+        "The loss went beyond the 99% VaR on 25 June 2024. "
         "The traffic light has gone from green to amber."
     ) in text_of(message)
-    assert [
-        "You have not yet been told of this. The limit was breached" in text_of(each) for each in smtp.inbox(B)
-    ] == [
+    assert ["You have not yet been told of this. The loss went beyond" in text_of(each) for each in smtp.inbox(B)] == [
         False,
         True,
     ]

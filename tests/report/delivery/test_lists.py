@@ -40,7 +40,7 @@ def test_a_weekly_mail_compares_with_the_last_that_its_reader_got_and_covers_the
     text = text_of(smtp.inbox(B)[1])
     assert "covers the 5 trading days since your last one, of 21 June 2024. The 99% VaR was 3.10% (" in text
     assert "and is 2.50% (" in text
-    assert "The limit was breached on 25 June 2024." in text
+    assert "ended on 26 June 2024, after 1 trading day from 25 June 2024." in text
     assert "beyond the 99% VaR on 25 June 2024." in text
 
 

@@ -67,7 +67,18 @@ def test_the_daily_job_carries_on_with_no_correction_and_no_false_flip(desk):
     assert [subject[:19] for subject in desk.smtp.subjects(HAD)] == ["INVENTED 2024-06-28"]
     new = Edition(Path("editions/INVENTED/2024-06-28"))
     assert new.inputs.prices == PRICES
+    assert new.results.chapters["limits"].tables["limit_history"]["basis"] == ["reported"] * 2
     assert [each.var_99 for each in new.inputs.issued] == [Edition(STORED / OLD).manifest.headline["var_99"]]
     assert "VaR" in succeed("diff", "2024-06-27.r1", "2024-06-28").stdout
     assert "up to date" in succeed("status", "--check").stdout
     assert files_of(Path("editions", OLD)) == files_of(STORED / OLD)
+
+
+def test_the_use_of_its_limit_stays_on_record_as_it_was_reported(desk):
+    desk.fred.now = datetime(2024, 6, 29, 1, 40, tzinfo=UTC)
+    succeed("daily")
+    old = Edition(STORED / OLD).results.chapters["summary"]
+    new = Edition(Path("editions/INVENTED/2024-06-28")).results.chapters
+    first = new["limits"].tables["limit_history"].rows[0]
+    assert (first["date"], first["basis"], first["use"]) == ("2024-06-27", "reported", old.values["limit_used"])
+    assert new["summary"].findings["limit"] == old.findings["limit"]

@@ -73,7 +73,7 @@ def test_the_summary_of_a_series_has_page_ones_numbers_and_warnings(series):
     assert (share.value, share.number_format) == (var["value"], "0.00%")
     assert rows["Day that is forecast"][0].value == datetime.datetime.fromisoformat("2024-07-01")
     assert rows["Day that is forecast"][0].number_format == "yyyy-mm-dd"
-    assert any("the limit is breached" in text for text in rows)
+    assert any("a limit is breached" in text for text in rows)
     assert {"For the board.", "Source: the file closes.csv, column TEST."} <= rows.keys()
 
 
