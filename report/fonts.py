@@ -6,7 +6,7 @@ from pathlib import Path
 
 FAMILIES = ("Source Sans Pro", "DejaVu Sans")
 # Saves reading the font files for text that is plainly covered.
-SURELY_COVERED = frozenset(map(chr, [10, *range(0x20, 0x7F), *range(0xA0, 0x100)])) | frozenset("−–—‘’“”…·→≥≤")
+SURELY_COVERED = frozenset(map(chr, [10, *range(0x20, 0x7F), *range(0xA0, 0x100)])) | frozenset("−–—‘’“”…·←→≥≤†‡")
 
 
 def _package_folder(name: str) -> Path:

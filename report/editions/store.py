@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from riskbrief.analysis.errors import InputError
@@ -36,6 +37,12 @@ def revision_of(name: str) -> int:
     return int(name.partition(".r")[2] or 1)
 
 
+@lru_cache(maxsize=8)
+def _in_order(listed: tuple[str, ...]) -> tuple[str, ...]:
+    """A build lists its store some thirty times, to see what other runs have added. The order is worked out once."""
+    return tuple(sorted(filter(_NAME.fullmatch, listed), key=lambda name: (name[:10], revision_of(name))))
+
+
 @dataclass(frozen=True)
 class EditionStore:
     folder: Path
@@ -43,7 +50,7 @@ class EditionStore:
     def names(self) -> list[str]:
         """Every edition, by date and then by revision."""
         found = os.listdir(self.folder) if self.folder.is_dir() else []  # noqa: PTH208 - thousands of Paths are slow
-        return sorted(filter(_NAME.fullmatch, found), key=lambda name: (name[:10], revision_of(name)))
+        return list(_in_order(tuple(found)))
 
     def latest(self) -> Edition | None:
         names = self.names()

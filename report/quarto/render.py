@@ -37,7 +37,7 @@ def _own(name: str) -> str:
 def _for_quarto(markdown: str) -> str:
     # Pandoc leaves "--" and "..." for Typst to turn into a dash and an ellipsis; an empty comment keeps them as typed.
     markdown = re.sub(r"(&#4[56];)(?=\1)", r"\1`/**/`{=typst}", markdown)
-    # Quarto's filters visit every word. With its spaces as entities, a run of words is one, and a fifth faster.
+    # Quarto's filters visit every word. With its spaces as entities, a run of words is one, and faster.
     prose = re.compile(r"(?<=[a-z,]) (?=[a-z])")
     lines = markdown.split("\n")
     return "\n".join(line if re.search(r"[`<{$]|\]\((?!#)", line) else prose.sub("&#32;", line) for line in lines)

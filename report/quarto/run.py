@@ -42,7 +42,7 @@ def _environment(home: Path) -> dict[str, str]:
         "LANG": "C.UTF-8",
         "NO_COLOR": "1",
         "SOURCE_DATE_EPOCH": "0",  # never the clock; the PDF is dated by its close
-        # A run is too short to repay optimising its code or collecting its garbage: these save a third of its CPU time.
+        # A run is too short to repay optimising its code or collecting its garbage: these save a fifth of its CPU time.
         "QUARTO_DENO_V8_OPTIONS": "--single-threaded,--min-semi-space-size=32,--no-opt",
         "DENO_DIR": str(tools_folder() / "deno"),  # keeps Quarto's compiled code, which saves a third
     }
