@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_USERS_NAMES = ("instrument", "group", "scenario", "model", "name")  # these stay text, even if they look like dates
+# These columns stay text, even if the user's names look like dates.
+_USERS_NAMES = ("instrument", "group", "scenario", "stress", "limit", "model", "name")
 
 
 class Report:

@@ -35,7 +35,11 @@ def _formats(book: Any, accent: str, money_decimals: int) -> dict[str, Any]:
     heading = {"bold": True, "font_color": "white", "bg_color": accent, "text_wrap": True, "valign": "top"}
     wrapped = {"text_wrap": True, "valign": "top"}
     looks: dict[str, dict[str, object]] = {
-        "text": {"num_format": "@", "indent": 1},  # as text, a cell stays text even after somebody edits it
+        "text": {
+            "num_format": "@",
+            "align": "left",
+            "indent": 1,
+        },  # so it stays text when somebody edits it
         "date": {"num_format": "yyyy-mm-dd", "align": "right"},
         "money": {"num_format": f"#,##0.{'0' * money_decimals}".rstrip(".")},
         "percent": {"num_format": "0.00%"},
@@ -44,7 +48,7 @@ def _formats(book: Any, accent: str, money_decimals: int) -> dict[str, Any]:
         "quantity": {"num_format": "General"},
         "statistic": {"num_format": "0.0000"},
         "word": {"num_format": "@", "align": "right"},
-        "left heading": heading | {"indent": 1},
+        "left heading": heading | {"align": "left", "indent": 1},
         "right heading": heading | {"align": "right"},
         "title": wrapped | {"bold": True, "font_size": 15, "font_color": accent},
         "lead": wrapped | {"bold": True, "font_color": accent},
@@ -133,7 +137,7 @@ class _SheetWriter:
         for at, column in enumerate(columns):
             self._text(at, column.heading, "left heading" if column.style == "text" else "right heading")
         lines = max(_lines(column.heading, width - 1) for column, width in zip(columns, self.widths, strict=False))
-        self.worksheet.set_row(top, LINE_HEIGHT * lines + 4)
+        self.worksheet.set_row(top, LINE_HEIGHT * (lines + is_list) + 4)  # a filter's buttons need a line
         for cells in zip(*(_cells(grid, column) for column in columns), strict=True):
             self.row += 1
             for at, (cell, column) in enumerate(zip(cells, columns, strict=True)):

@@ -22,6 +22,18 @@ from tests.support.outside import vendor_columns, write_columns
 
 PRICES = invented_prices(1250)
 SERIES_SETTINGS = '[report]\nposition = 10_000_000\ncurrency = "USD"\nlimit = 1000\ndisclaimer = "For the board."'
+BOOK_SETTINGS = """
+stress = [
+    { name = "2020-03-16", shocks = { S0 = -0.2, S1 = -0.1 } },
+    { name = "Early", from = 1987-10-01, to = 1987-10-30 },
+]
+limit = [
+    { name = "Shock", stress = "2020-03-16", money = 400_000 },
+    { name = "Gross", measure = "gross", share_of_nav = 4 },
+    { name = "Month", measure = "var_99", days = 20, money = 1e9 },
+    { name = "Crash", stress = "Early", money = 1 },
+]
+"""
 
 
 def built(folder, settings, *arguments):
@@ -43,7 +55,7 @@ def book(tmp_path_factory):
     holdings = folder / "holdings.csv"
     holdings.write_text("instrument,value,currency,group\nS0,3e6,EUR,=1+1\nS1,-1e6,EUR,https://example.com\n")
     prices = write_wide(folder / "prices.csv", factor_closes(2, 1250))
-    return built(folder, "", "build", "--holdings", holdings, "--prices", prices)
+    return built(folder, BOOK_SETTINGS, "build", "--holdings", holdings, "--prices", prices)
 
 
 def opened(edition):
@@ -100,6 +112,38 @@ def test_a_book_is_in_money_and_its_components_add_up(book):
     assert set(positions["Group"]) == {"=1+1", "https://example.com"}
 
 
+def test_each_kind_has_the_sheets_that_apply(series, book):
+    assert opened(series).sheetnames == ["Summary", "Limits", "Stress", "Exceptions", "Forecasts"]
+    assert opened(book).sheetnames == ["Summary", "Positions", "Limits", "Stress", "Exceptions", "Forecasts"]
+
+
+def test_stress_and_limits_agree_with_a_sum_by_hand(book):
+    stress, limits = (
+        listed(opened(book)[name]).set_index(key) for name, key in [("Stress", "Scenario"), ("Limits", "Limit")]
+    )
+    assert stress.loc["2020-03-16", "Profit or loss (EUR)"] == pytest.approx(-0.2 * 3e6 + 0.1 * 1e6)
+    assert stress.loc["2020-03-16", "Share of net asset value"] == pytest.approx(-0.25)
+    assert pd.isna(stress.loc["Early", "Profit or loss (EUR)"])
+    assert stress.loc["Early", "Why there is no result"].startswith("the history starts on")
+    assert limits["State"].to_dict() == {
+        "Shock": "BREACHED",
+        "Crash": "Not measured",
+        "Gross": "Within",
+        "Month": "Within",
+    }
+    assert limits["Over trading days"].dropna().to_dict() == {"Month": 20}
+    assert list(limits["Use"][["Shock", "Gross"]]) == pytest.approx([1.25, 0.5])
+    assert "2020-03-16" in set(stored(book, "stress")["scenario"])
+    assert stored(book, "limits")["stress"][0] == "2020-03-16"
+
+
+def test_a_short_position_says_so_beside_its_log_returns(tmp_path):
+    report = riskbrief.analyse(pd.Series(PRICES.closes, PRICES.dates), settings={"report": {"position": -1e6}})
+    sheets = openpyxl.load_workbook(report.write(tmp_path / "short.xlsx"))
+    for name in ("Summary", "Exceptions", "Forecasts"):
+        assert any(str(text).startswith("The position is short") for text in labelled(sheets[name]))
+
+
 def test_a_backtest_keeps_the_level_and_the_small_units_of_its_file(tmp_path):
     given = vendor_columns()
     columns = {"date": given["date"], "pnl": np.divide(given["pnl"], 1e7), "var_95": np.divide(given["var_99"], 1.6e7)}
@@ -119,11 +163,12 @@ def numbers_in(edition):
     return [cell for cell in cells if isinstance(cell, float)]
 
 
-def test_it_holds_no_closes_and_no_daily_results_but_those_of_exceptions(series, book):
+def test_it_holds_no_closes_and_no_daily_results_but_exceptions_and_the_worst(series, book):
     assert not np.isin(PRICES.closes, numbers_in(series)).any()
     for edition, table, column in ((series, "forecasts", "realized"), (book, "book_forecasts", "pnl")):
         daily = stored(edition, table).query("model == 'headline'")[column].dropna()[:-1]  # a summary gives the last
-        assert set(daily[daily.isin(numbers_in(edition))]) == set(stored(edition, "exceptions")[column]) & set(daily)
+        allowed = {*stored(edition, "exceptions")[column], *stored(edition, "stress")["pnl"]}
+        assert set(daily[daily.isin(numbers_in(edition))]) == allowed & set(daily)
         assert 0 < len(stored(edition, "exceptions")) < len(daily) / 10
 
 
@@ -141,6 +186,7 @@ def test_python_writes_it_for_a_young_series_without_a_position(tmp_path):
     sheets = openpyxl.load_workbook(riskbrief.analyse(closes).write(tmp_path / "young.xlsx"))
     rows = labelled(sheets["Summary"])
     assert rows["1-day VaR 99%"][0].value > 0
+    assert not {"Limits", "Stress"} & set(sheets.sheetnames)
     assert listed(sheets["Forecasts"])["Made at the close of"][0].date() == closes.index[-1]
     assert "money" not in str([cell.value for cell in rows["Measure"]])
 
