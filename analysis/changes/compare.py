@@ -20,6 +20,7 @@ from riskbrief.analysis.measures import HEADLINE_NUMBERS, MEASURES
 from riskbrief.analysis.position import money_lost, share_of_value
 from riskbrief.analysis.results import Chapter, Results, all_findings
 from riskbrief.analysis.same_asset import same_asset
+from riskbrief.analysis.stress_settings import REPORT_LIMIT
 
 SCHEMA_VERSION = 1
 
@@ -78,6 +79,7 @@ class Diff(Struct, frozen=True, kw_only=True):
     # A series' VaR and ES as shares of value, and in money where both editions have a position in one currency.
     of_value: dict[str, Move] = {}
     in_money: dict[str, Move] = {}
+    limits: list[Entry] = []  # each limit whose use differs
 
 
 def as_compared(inputs: Inputs, chapters: dict[str, Chapter]) -> Previous:
@@ -90,6 +92,8 @@ def _flat(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
     for name, value in tree.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{name}.")
+        elif name in ("stress", "limit") and isinstance(value, list | tuple):
+            yield from _flat({each["name"]: each | {"name": ""} for each in value}, f"{prefix}{name}.")
         else:
             yield prefix + name, value
 
@@ -102,6 +106,13 @@ def _description(results: Results) -> dict[str, Any]:
 
 def _entries(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Entry]:
     return [Entry(name, old.get(name), new.get(name)) for name in {**new, **old} if old.get(name) != new.get(name)]
+
+
+def _limit_uses(results: Results) -> dict[str, Any]:
+    """Release 0.1 had one limit, and no chapter for it."""
+    if limits := results.chapters.get("limits"):
+        return {row["limit"]: row["use"] for row in limits.tables["limits"].rows}
+    return {REPORT_LIMIT: results.chapters["summary"].values.get("limit_used")}
 
 
 def _heading(side: Side) -> Heading:
@@ -144,6 +155,7 @@ def compare(old: Side, new: Side, fitter: Fitter) -> Diff:
         closes=closes,
         implied=implied,
         settings=settings,
+        limits=_entries(_limit_uses(old.results), _limit_uses(new.results)),
         made_with=_entries(old.made_with, new.made_with),
         small=SMALL,
         tables=[table for table in tables if table],

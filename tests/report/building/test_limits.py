@@ -127,6 +127,8 @@ def test_a_missed_day_keeps_the_position_and_the_limit_of_its_time(backfill):
     edition = build(later, SERIES)
     assert table(edition, "limit_history")["use"] == [0.5, 0.5, 0.5, 1.5]
     assert table(edition, "limits")["breach_days"] == [1]
+    said = succeed("diff", DATES[-4], DATES[-1], "--series", "FUND", "--formats", "json").stdout
+    assert ("Size: 50.0% → 150.0%" in said, "limit.Size.money: 1,000 → 600" in said) == (True, True), said
 
 
 def test_dated_holdings_give_a_first_report_its_record_but_a_new_limit_starts_with_none():
@@ -150,6 +152,18 @@ def test_a_breach_older_than_a_year_keeps_its_age_and_the_figures_keep_to_the_ye
     assert (row["breach_began"], row["breach_days"], row["days"]) == (str(dates[-251]), 251, 250)
     assert [row["lowest_use"], row["mean_use"]] == pytest.approx([year.min(), year.mean()])
     assert table(edition, "limit_breaches")["may_be_older"] == [False]
+
+
+def test_a_breach_that_came_from_a_bad_tick_leaves_the_record_once_it_is_corrected():
+    holdings = "instrument,quantity\nS0,10000\nS1,10000\n"
+    settings = f"report.limit = {2 * summary(build('', holdings=holdings, name='CALM')).values['var_99']}"
+    write_wide(Path("prices.csv"), CLOSES | {"S0": CLOSES["S0"] * np.where(np.arange(330) == 328, 0.6, 1)})
+    states = [summary(build(settings, holdings=holdings, day=day)).findings["limit"] for day in (-3, -2)]
+    write_wide(Path("prices.csv"), CLOSES)
+    edition = build(settings, holdings=holdings)
+    assert states == ["within", "breached"]
+    assert table(edition, "limit_history")["basis"] == ["reported", "corrected", "reported"]
+    assert table(edition, "limit_breaches").rows == []
 
 
 def test_a_book_follows_a_shock_to_what_it_does_not_hold():
