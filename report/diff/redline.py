@@ -124,8 +124,10 @@ def _as_table(printed: PrintedTable, columns: Sequence[Column]) -> Table:
 
 def _chapter(old: PrintedChapter, new: PrintedChapter, is_material: Judge, numbers: Iterator[int]) -> ChapterRedline:
     found, absent = ChapterRedline(new.title), PrintedTable("", "")
+    captions = {table.caption for table in (*old.tables, *new.tables)}
     for label, was, now in _sentence_pairs(old, new):
-        if differs(was, now):
+        # The caption of a table that came or went stands above its rows, and is not said twice.
+        if differs(was, now) and ((was and now) or was + now not in captions):
             changes = found.material if is_material(was, now) else found.minor
             changes.text.lines.append((label, marked(was, now)))
     for before, after in paired(old.tables, new.tables, lambda table: table.name):

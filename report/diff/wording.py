@@ -16,7 +16,7 @@ ALIKE = 0.5  # from this share of words in common, two texts are one that was re
 _MONTH = "|".join([*MONTHS, *(month[:3] for month in MONTHS)])
 _DATE = rf"(?:(?:{'|'.join(WEEKDAYS)})\s)?(?:\d\d?\s)?(?:{_MONTH})\s\d{{4}}|\d{{4}}-\d\d-\d\d"
 _TOKEN = re.compile(
-    rf"(?P<reference>(?:Table|Figure)\s\d+)|(?P<date>{_DATE})|(?P<number>[−+]?\d+(?:,\d{{3}})*(?:\.\d+)?%?)"
+    rf"(?P<reference>(?:Table|Figure)\s\d+)|(?P<date>{_DATE})|(?P<number>[−+<]?\d+(?:,\d{{3}})*(?:\.\d+)?%?)"
     r"|\w+(?:[-’][^\W\d]+)*|\s+|."
 )
 
@@ -38,7 +38,7 @@ def differs(old: str, new: str) -> bool:
 def _numbers(text: str) -> Iterator[tuple[float, float]]:
     """Yield each number, and how far rounding alone can move it. A count is exact."""
     for printed in (token[0] for token in _TOKEN.finditer(text) if token.lastgroup == "number"):
-        digits = printed.replace(",", "").replace("−", "-").rstrip("%")
+        digits = printed.replace(",", "").replace("−", "-").strip("<%")
         decimals = len(digits.partition(".")[2])
         yield float(digits), 1.5 * 10**-decimals if decimals or printed.endswith("%") else 0
 

@@ -45,6 +45,7 @@ def table(*rows):
         ("It is 1,200.5 now", "It is 1,300.5 now", "It is [1,200.5]{1,300.5} now", False),
         ("It is 4.0%.", "It is 4.5%.", "It is [4.0%]{4.5%}.", True),
         ("It is 0.1", "It is 0.2", "It is [0.1]{0.2}", False),
+        ("p is 0.002", "p is <0.001", "p is [0.002]{<0.001}", False),
         ("2 exceptions", "3 exceptions", "[2]{3} exceptions", True),
         ("By −3.0", "By +3.0", "By [−3.0]{+3.0}", True),
         ("On Friday 1 May 2026 it", "On Monday 4 May 2026 it", "On [Friday 1 May 2026]{Monday 4 May 2026} it", False),
