@@ -19,8 +19,8 @@ OPENING = {
     "XETR": (time(9), "Europe/Berlin"),
     "XJPX": (time(9), "Asia/Tokyo"),
 }
-RECOGNISED = ("NYSE", "London", "Xetra", "Tokyo")  # by their holidays alone
-FEWEST_HOLIDAYS = 10  # for that to be no coincidence
+MAIN_EXCHANGES = ("NYSE", "London", "Xetra", "Tokyo")  # tried first, since others share their holidays
+FEWEST_HOLIDAYS = 10  # for a match with an exchange to be no coincidence
 RECENT_CLOSES = 750  # a calendar is judged on about three years: old rules are less well recorded
 WEEK_CLOSES = 250  # its days of the week on one at most, since exchanges have changed theirs
 FEWEST_FILLED = 3  # holidays with a repeated close, for that to be no coincidence
@@ -90,7 +90,7 @@ def repeats_on_shut_days(dates: Sequence[date], repeats: set[date], chosen: str 
     others = [day for day in recent if day in repeats and day not in filled]
     if len(others) < FEWEST_FILLED:
         return filled
-    for name in [chosen] if chosen else RECOGNISED:
+    for name in [chosen] if chosen else MAIN_EXCHANGES:
         exchange = _named(name, _week_of([day for day in recent if day not in filled]))
         shut = {day for day in recent if not exchange.is_open(day)} - filled
         if len(shut) >= FEWEST_FILLED and shut <= repeats:
@@ -112,8 +112,11 @@ def _recognised(dates: Sequence[date], week: Calendar) -> Calendar:
     missing = [day for day in _days(dates[0], dates[-1]) if week.is_open(day) and day not in traded]
     if week.week != WEEKS["weekdays"] or len(missing) < FEWEST_HOLIDAYS:
         return week
-    exchanges = (_named(name, week) for name in RECOGNISED)
-    return next((each for each in exchanges if each.shut_weekdays(dates[0], dates[-1]) == missing), week)
+    for name in (*MAIN_EXCHANGES, *_exchange_codes()):
+        exchange = _named(name, week)
+        if not any(map(exchange.is_open, missing)) and exchange.shut_weekdays(dates[0], dates[-1]) == missing:
+            return exchange
+    return week
 
 
 def _week_of(dates: Sequence[date]) -> Calendar:
@@ -147,6 +150,12 @@ def _contradictions(calendar: Calendar, dates: Sequence[date]) -> list[date]:
 
 def _days(first: date, last: date) -> Iterator[date]:
     return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
+
+
+def _exchange_codes() -> list[str]:
+    from holidays.registry import EntityLoader
+
+    return sorted(EntityLoader.get_financial_codes(include_aliases=False))
 
 
 @cache
