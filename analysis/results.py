@@ -4,6 +4,7 @@ import datetime
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from riskbrief.analysis.inputs import Source
 from riskbrief.analysis.settings import Settings
@@ -21,6 +22,7 @@ class Table(Struct, frozen=True):
     columns: dict[str, list[Scalar]]
     undefined: Reasons = {}
     export: Annotated[bool, Meta(description="Whether the edition also holds it as tables/NAME.csv")] = True
+    csv_only: Annotated[bool, Meta(description="If so, the columns are empty here, and only the CSV has rows")] = False
 
     def __getitem__(self, name: str) -> list[Any]:
         return self.columns[name]
@@ -35,7 +37,7 @@ class Table(Struct, frozen=True):
         match = tuple(wanted.values())
         kept = [index for index, row in enumerate(cells) if row == match]
         columns = {name: [column[index] for index in kept] for name, column in self.columns.items()}
-        return Table(self.key, columns, self.undefined, self.export)
+        return replace(self, columns=columns)
 
     def row(self, **wanted: Scalar) -> dict[str, Any]:
         """The one row that holds the wanted values."""
@@ -72,6 +74,19 @@ class Results(Struct, frozen=True, kw_only=True):
     settings: Settings
     models: Annotated[dict[str, str], Meta(description="Each forecasting model's label, by its name")]
     chapters: dict[str, Chapter]
+
+
+def as_stored(results: Results) -> Results:
+    """The results as `results.json` has them: without the rows that are stored only as CSV."""
+
+    def stored(table: Table) -> Table:
+        return replace(table, columns={name: [] for name in table.columns}) if table.csv_only else table
+
+    chapters = {
+        name: replace(chapter, tables={key: stored(table) for key, table in chapter.tables.items()})
+        for name, chapter in results.chapters.items()
+    }
+    return replace(results, chapters=chapters)
 
 
 def all_findings(chapters: dict[str, Chapter]) -> dict[str, str]:

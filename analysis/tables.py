@@ -53,13 +53,17 @@ def table(
     undefined: Mapping[str, str] | None = None,
     export: bool = True,
     exact: bool = False,
+    csv_only: bool = False,
 ) -> Table:
-    """A table from columns. `undefined` gives, for each column that may hold NaN or None, the reason."""
+    """A table from columns. `undefined` gives, for each column that may hold NaN or None, the reason.
+
+    `csv_only` is for a long table that no page, chart or diff reads, so that an edition stores it once.
+    """
     plain = {name: cells(column, exact=exact) for name, column in columns.items()}
     if len({len(column) for column in plain.values()}) > 1:
         raise ValueError(f"columns of unequal length: {', '.join(plain)}")
     reasons = _reasons([name for name, column in plain.items() if None in column], undefined or {})
-    return Table((key,) if isinstance(key, str) else key, plain, reasons, export)
+    return Table((key,) if isinstance(key, str) else key, plain, reasons, export, csv_only)
 
 
 def table_of_rows(

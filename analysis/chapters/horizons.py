@@ -70,9 +70,8 @@ def history(ahead: dict[tuple[int, str], Ahead]) -> Table:
         ),
     }
     order = np.argsort(columns["date"], kind="stable")
-    return table(
-        {x: column[order] for x, column in columns.items()}, key=("date", "days", "model"), undefined=UNDEFINED
-    )
+    in_order = {name: column[order] for name, column in columns.items()}
+    return table(in_order, key=("date", "days", "model"), undefined=UNDEFINED, csv_only=True)
 
 
 def latest(ahead: dict[tuple[int, str], Ahead], context: Context) -> Table:

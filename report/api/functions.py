@@ -27,7 +27,7 @@ from riskbrief.report.building.backtest import backtest_request
 from riskbrief.report.building.build import request_at
 from riskbrief.report.cache import Cache
 from riskbrief.report.config import Config
-from riskbrief.report.editions.edition import RESULTS, Edition
+from riskbrief.report.editions.edition import Edition
 from riskbrief.report.editions.manifest import MANIFEST, decode_manifest
 from riskbrief.report.editions.request import BuildRequest
 from riskbrief.report.editions.store import EditionStore
@@ -122,7 +122,7 @@ def load(path: PathLike, date: DateLike | None = None) -> Report:
     wanted = date if date is None or isinstance(date, str) else str(as_date(date, "date"))
     is_edition = wanted is None and (folder / MANIFEST).exists()
     edition = Edition(folder) if is_edition else EditionStore(folder).find(wanted)
-    return Report(edition.manifest, edition.read(RESULTS), edition=edition)
+    return Report(edition.manifest, edition.read, edition=edition)
 
 
 def _request(config: Config, as_of: datetime.date | None, folder: Path) -> BuildRequest:
@@ -140,4 +140,4 @@ def _computed(request: BuildRequest, config: Config) -> Report:
         analysis = steps.analyse(request.inputs)
     Cache(cache_folder()).prune()
     manifest = decode_manifest(steps.edition_files(request, (), analysis)[MANIFEST], config.data.name)
-    return Report(manifest, analysis.files[RESULTS], request=request, quarto=config.report.quarto)
+    return Report(manifest, analysis.files.__getitem__, request=request, quarto=config.report.quarto)

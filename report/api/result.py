@@ -1,8 +1,10 @@
 """The results of one report, as Python objects."""
 
 import datetime
+import io
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +14,10 @@ import pandas as pd
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.results import Results, Scalar, Table
+from riskbrief.analysis.tables import cells as plain_cells
 from riskbrief.report.api.arguments import PathLike
 from riskbrief.report.building import backtest, steps
+from riskbrief.report.building.spreadsheet import table_file
 from riskbrief.report.editions.edition import FORMAT_FILES, PAGE_ONE, RESULTS, Edition
 from riskbrief.report.editions.manifest import MANIFEST, Manifest
 from riskbrief.report.editions.request import BuildRequest
@@ -36,13 +40,13 @@ class Report:
     def __init__(
         self,
         manifest: Manifest,
-        results: bytes,
+        read: Callable[[str], bytes],
         *,
         request: BuildRequest | None = None,
         edition: Edition | None = None,
         quarto: str | None = None,
     ) -> None:
-        self._manifest, self._encoded = manifest, results
+        self._manifest, self._read, self._encoded = manifest, read, read(RESULTS)
         self._request, self._edition, self._quarto = request, edition, quarto
 
     @cached_property
@@ -100,7 +104,8 @@ class Report:
         if name not in self._tables:
             raise InputError(f"there is no table {name!r}{suggestion(name, self.table_names)}{self._lacking()}")
         table = self._tables[name]
-        frame = pd.DataFrame({heading: _column(heading, cells) for heading, cells in table.columns.items()})
+        columns = _stored_columns(self._read(table_file(name))) if table.csv_only else table.columns
+        frame = pd.DataFrame({heading: _column(heading, cells) for heading, cells in columns.items()})
         frame.attrs["undefined"] = dict(table.undefined)
         return frame
 
@@ -173,6 +178,11 @@ class Report:
             return page_html(self._results, page_one(self._edition))
         request = self._to_render()
         return page_html(self._results, composed_page(self._results, request)) if request else None
+
+
+def _stored_columns(content: bytes) -> dict[str, list[Scalar]]:
+    frame = pd.read_csv(io.BytesIO(content))
+    return {heading: plain_cells(frame[heading], exact=True) for heading in frame.columns}
 
 
 def _column(heading: str, cells: list[Scalar]) -> "pd.Series[Any]":

@@ -23,9 +23,13 @@ def as_csv(table: Table) -> bytes:
     return content.getvalue()
 
 
+def table_file(name: str) -> str:
+    return f"tables/{name}.csv"
+
+
 def table_files(results: Results) -> dict[str, bytes]:
     tables = [(name, table) for chapter in results.chapters.values() for name, table in chapter.tables.items()]
-    exported = [(f"tables/{name}.csv", as_csv(table)) for name, table in tables if table.export]
+    exported = [(table_file(name), as_csv(table)) for name, table in tables if table.export]
     if len(dict(exported)) < len(exported):
         raise ValueError("two chapters export a table under the same name")
     return dict(exported)

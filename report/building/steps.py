@@ -10,7 +10,7 @@ from riskbrief.analysis.analyse import context_of
 from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.measures import HEADLINE_NUMBERS, MAIN_ES, MAIN_VAR
-from riskbrief.analysis.results import Chapter, Results, all_findings
+from riskbrief.analysis.results import Chapter, Results, all_findings, as_stored
 from riskbrief.report.building.executors import local_executor
 from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.building.spreadsheet import table_files
@@ -38,7 +38,7 @@ def analyse(inputs: Inputs, cores: int = 1, cached: bool = True) -> Output:
     with local_executor(min(cores, MOST_WORKERS)) as executor:
         fitter = CachingFitter(Cache(cache_folder()) if cached else None, executor)
         results = compute_results(context_of(inputs, fitter))
-    return Output({RESULTS: msgspec.json.encode(results)} | table_files(results), analysis_tools())
+    return Output({RESULTS: msgspec.json.encode(as_stored(results))} | table_files(results), analysis_tools())
 
 
 def _draw(results: Results, chapters: Sequence[str], page_one: Mapping[str, str], cores: int) -> tuple[Charts, Files]:

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import json
 import pickle
 import shutil
 from pathlib import Path
@@ -41,6 +42,14 @@ def test_a_series_has_the_results_of_the_command_and_writes_nothing(closes):
     assert report.write("mine.json").read_bytes() == Path("editions/TEST/latest/results.json").read_bytes()
     assert (report.date, report.target_date) == (datetime.date(2024, 6, 26), datetime.date(2024, 6, 27))
     assert report.headline["var_99"] == report.values["summary.var_99"] > 0
+    in_json = json.loads(Path("mine.json").read_text())["chapters"]["horizons"]["tables"]["horizons"]
+    assert in_json["csv_only"]
+    assert in_json["columns"]["var_99"] == []
+    assert (
+        report.table("horizons").query("days == 1 and model == 'headline'")["var_99"].iloc[-1]
+        == report.headline["var_99"]
+    )
+    assert riskbrief.load("editions/TEST").table("horizons").equals(report.table("horizons"))
     for path in Path("editions/TEST/latest/tables").iterdir():
         table = report.table(path.stem)
         stored = pd.read_csv(path, parse_dates=list(table.select_dtypes("datetime")))

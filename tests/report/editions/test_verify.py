@@ -161,7 +161,7 @@ def test_the_results_follow_the_published_schema(built):
     jsonschema.validate(results, published)
     for chapter in results["chapters"].values():
         assert {name for name, value in chapter["values"].items() if value is None} == set(chapter["undefined"])
-        for table in chapter["tables"].values():
+        for table in (each for each in chapter["tables"].values() if not each["csv_only"]):
             assert {name for name, cells in table["columns"].items() if None in cells} == set(table["undefined"])
             keys = list(zip(*(table["columns"][name] for name in table["key"]), strict=True))
             assert len(set(keys)) == len(keys)
