@@ -1,26 +1,33 @@
 """The results' tables as CSV files."""
 
-import csv
-import io
+import re
+
+import msgspec
 
 from riskbrief.analysis.results import Results, Scalar, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
-def _inert(cell: Scalar) -> Scalar:
+def _text_field(text: str) -> str:
     """A spreadsheet would run text that looks like a formula; a leading apostrophe keeps it text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+    inert = f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+    return '"' + inert.replace('"', '""') + '"' if _NEEDS_QUOTES.search(inert) else inert
+
+
+def _fields(cells: list[Scalar]) -> list[str]:
+    """msgspec writes numbers several times as fast as the csv module, and an edition has 200,000 of them."""
+    if cells and set(map(type, cells)) <= {float, int, type(None)}:
+        return msgspec.json.encode(cells).decode()[1:-1].replace("null", "").split(",")
+    known: dict[Scalar, str] = {cell: _text_field(cell) for cell in set(cells) if isinstance(cell, str)}
+    known[None] = ""
+    return [known[cell] if cell in known else str(cell) for cell in cells]
 
 
 def as_csv(table: Table) -> bytes:
-    columns = [list(map(_inert, cells)) if str in set(map(type, cells)) else cells for cells in table.columns.values()]
-    content = io.BytesIO()
-    text = io.TextIOWrapper(content, "utf-8", newline="", write_through=True)
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, table.columns))
-    writer.writerows(zip(*columns, strict=True))
-    return content.getvalue()
+    rows = [tuple(map(_text_field, table.columns)), *zip(*map(_fields, table.columns.values()), strict=True)]
+    return "".join([(",".join(row) or '""') + "\n" for row in rows]).encode()
 
 
 def table_file(name: str) -> str:

@@ -1,3 +1,5 @@
+import csv
+import io
 import re
 import subprocess
 import sys
@@ -108,6 +110,16 @@ def test_status_and_the_index_list_every_edition(here):
     assert all(Path("editions", link).exists() for link in links)
     assert "<b>&" not in page
     assert len(re.search(r'points="([^"]+)"', page)[1].split()) == 2
+
+
+def test_a_table_reads_back_as_the_csv_module_would_have_written_it():
+    columns = {"a,b": ['say "x"', "two\nlines", "null", ""], "flag": [True, None, False, 1], "x": [1e-9, None, 3, 1e22]}
+    for table in (Table((), columns), Table((), {"x": columns["x"]}), Table((), {"x": []})):
+        heading, *rows = csv.reader(io.StringIO(as_csv(table).decode(), newline=""))
+        assert heading == list(table.columns)
+        assert [float(row[-1]) if row[-1] else None for row in rows] == table["x"]
+        if "flag" in heading:
+            assert [row[:2] for row in rows] == [['say "x"', "True"], ["two\nlines", ""], ["null", "False"], ["", "1"]]
 
 
 def test_text_that_a_spreadsheet_would_run_stays_text_and_negative_numbers_stay_numbers():
