@@ -18,28 +18,27 @@ from tests.support.books import factor_closes, write_wide
 from tests.support.commands import invoke
 from tests.support.documents import skip_quarto
 from tests.support.fred_server import FredServer
+from tests.support.manual import GUIDES, ROOT, blocks_in
 from tests.support.markets import invented_market, write_csv
-from tests.support.outside import times, vendor_columns, write_columns
 from tests.support.smtp_server import SmtpServer
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+REFERENCE = [page for page in PAGES if page.parent != GUIDES]  # test_guides.py follows the others
 PRICES, IMPLIED = invented_market(330, last=date(2026, 11, 13))
 DEMO_STOCKS = [line.split(",")[1] for line in demo.BOOK_HOLDINGS.read_text().splitlines()]
 
 
-def blocks(language):
-    pattern = rf"^ *```{language}\n(.*?)^ *```"
-    return [block for page in PAGES for block in re.findall(pattern, page.read_text(), re.MULTILINE | re.DOTALL)]
+def blocks(language, pages=REFERENCE):
+    return [block for page in pages for block in blocks_in(page.read_text(), language)]
 
 
 def commands(program):
     """From shell blocks and from running text. Those with a placeholder, such as DATE, cannot be run as they are."""
     lines = [line.strip() for block in blocks("sh") for line in block.splitlines()]
-    lines += [span for page in PAGES for span in re.findall(r"`([^`\n]+)`", page.read_text())]
+    lines += [span for page in REFERENCE for span in re.findall(r"`([^`\n]+)`", page.read_text())]
     typed = [shlex.split(line, comments=True) for line in lines if line.startswith(f"{program} ")]
     runnable = [
-        tuple(words[1:]) for words in typed if not re.search(r"\b(DATE|HOST|EDITION|OLD)\b|\|", " ".join(words))
+        tuple(words[1:]) for words in typed if not re.search(r"\b(DATE|FILE|HOST|EDITION|OLD)\b|\|", " ".join(words))
     ]
     return list(dict.fromkeys(runnable))
 
@@ -47,9 +46,6 @@ def commands(program):
 def write_files():
     for name in ("closes.csv", "dax.csv"):
         write_csv(Path(name), PRICES, "Close")
-    write_columns(Path("vendor.csv"), vendor_columns())
-    days, pnl, var = vendor_columns(early=True).values()
-    write_columns(Path("export.csv"), {"COB date": days, "Clean P&L": pnl, "VaR (000s)": times(-0.001, var)})
     write_csv(Path("vix.csv"), IMPLIED, "Close")
     book = openpyxl.Workbook()
     for row in [("Date", "Close"), *zip(PRICES.dates, PRICES.closes, strict=True)]:
@@ -62,8 +58,8 @@ def write_files():
         Path("prices.csv"), dict(zip(("SPY", "IEF", "GLD"), factor_closes(3, 330).values(), strict=True)), PRICES.dates
     )
     write_wide(Path("rates.csv"), {"USDCHF": factor_closes(1, 330)["S0"] / 100}, PRICES.dates)
-    for name, text in zip(("holdings.csv", "trades.csv"), blocks("csv"), strict=False):
-        Path(name).write_text(text)
+    Path("holdings.csv").write_text("instrument,value,currency\nSPY,6000000,USD\nIEF,4000000,USD\n")
+    Path("trades.csv").write_text(*blocks("csv", [ROOT / "docs/books.md"]))
 
 
 def test_every_riskbrief_command_runs(tmp_path, monkeypatch):
@@ -127,3 +123,8 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text())
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_readme_links_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in PAGES[1:] if f"]({page.relative_to(ROOT)})" not in readme] == []

@@ -9,7 +9,8 @@ from riskbrief.analysis.arrays import Flags, Floats
 from riskbrief.analysis.book.history import History
 from riskbrief.analysis.book.valuation import Positions, revalue
 
-# Shares come from a weighted covariance, which is far steadier than the few days beyond VaR. See docs/books.md.
+# Shares come from a weighted covariance, which is far steadier than the few days beyond VaR.
+# See docs/methods/books.md.
 DECAY = 0.97
 WEIGHTED_DAYS = 300
 # The model is run again for each of this many positions. The smaller ones are scaled by their volatility.
