@@ -27,7 +27,7 @@ _OPTIONS = {
     "column": _text("NAME", "The file's column of closes, by name or number."),
     "implied_vol": _text("ID|FILE|none", "Implied volatility; VIXCLS by default for SP500 from FRED."),
     "implied_column": _text("NAME", "The column of the implied-volatility file."),
-    "panel": _text("FILE", "Closes of many assets, on which to train the networks."),
+    "panel": _text("FILE", "Closes of many assets, for the panel study."),
     "asset_column": _text("NAME", "The column of assets, in a file with a row for each asset and day."),
     "panel_column": _text("NAME", "The column of closes in such a file."),
     "date_column": _text("NAME", "The column of dates, if a file has several."),
