@@ -12,7 +12,7 @@ from riskbrief.analysis.inputs import Inputs
 from riskbrief.analysis.layouts import LAYOUTS
 from riskbrief.analysis.market import Market, market_for
 from riskbrief.analysis.models import MODELS
-from riskbrief.analysis.position import money_lost
+from riskbrief.analysis.position import money_lost, share_of_value
 from riskbrief.analysis.record import issued_forecasts, record_of
 from riskbrief.analysis.results import Chapter
 from riskbrief.analysis.scored import Scored
@@ -45,6 +45,10 @@ class Context:
     def price_market(self) -> Market:
         """The same with the price's own returns, whichever way it is held."""
         return self.market.mirrored if self.is_short else self.market
+
+    def of_value(self, loss: float) -> float:
+        """The share of the position's value that is lost when the stream's return is minus `loss`."""
+        return share_of_value(loss, self.inputs.settings.report.position)
 
     def in_money(self, loss: float) -> float:
         """What is lost when the stream's return is minus `loss`. NaN without a position."""

@@ -14,7 +14,6 @@ from riskbrief.analysis.settings import Settings
 from riskbrief.analysis.tomorrow import headline_losses
 from riskbrief.analysis.volatility.paths import path_losses
 
-BASELINES = ("sqrt_time", "gjr_paths")
 _MEASURES = [each._replace(days=days) for days in HORIZONS for each in ONE_DAY]
 
 

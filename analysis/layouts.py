@@ -46,8 +46,8 @@ class Layout(NamedTuple):
 LAYOUTS = {
     "series": Layout(
         page_one=("summary", "since", "recent_days"),
-        today=("limits", "stress", "worst_days", "returns"),
-        validation=("exceptions", "issued", "league", "calibration", "horizons"),
+        today=("limits", "stress"),
+        validation=("exceptions", "issued", "league", "calibration", "horizons", "worst_days", "returns"),
         research=("study", "network"),
         brief=("brief",),
         appendices=("parameters", "data_checks", "method"),

@@ -6,9 +6,6 @@ from riskbrief.analysis.chapters.since import flips_table, is_news
 from riskbrief.analysis.results import Chapter, all_findings
 from riskbrief.analysis.tables import chapter
 
-# The diff lists every conclusion. Page one has no room, or plain words, for those about the models.
-FOR_A_DIRECTOR = ("summary.traffic_light", "summary.limit", "exceptions.monitor", "data_checks.doubt")
-
 
 def compute(context: BookContext) -> Chapter:
     inputs, previous = context.inputs, context.inputs.previous
@@ -16,5 +13,5 @@ def compute(context: BookContext) -> Chapter:
         return Chapter(missing="there is no earlier edition to compare with")
     now = all_findings({name: context.chapter(name) for name in ("summary", "exceptions", "data_checks")})
     flipped = flips(previous.findings, now, same_code=previous.code == inputs.code)
-    news = [flip for flip in flipped if flip.finding in FOR_A_DIRECTOR and is_news(flip, inputs.settings.report)]
+    news = [flip for flip in flipped if is_news(flip)]
     return chapter(values={"previous_date": previous.prices.dates[-1]}, tables={"flips": flips_table(news)})

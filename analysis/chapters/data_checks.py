@@ -49,6 +49,7 @@ def compute(context: Context) -> Chapter:
     gaps = [gap for gap in gaps if gap.first not in real]
     flags = [(day, "jump", ratio) for day, _, ratio in _rows(moves.where(is_jump))] + _gap_rows(gaps)
     doubts = _rows(open_moves) + _gap_rows(gap for gap in gaps if gap.is_doubtful and gap.last >= recent)
+    without = var_99_without(open_moves, context)
     return chapter(
         findings=Findings(
             history="full" if years >= FULL_YEARS else "short",
@@ -65,10 +66,11 @@ def compute(context: Context) -> Chapter:
             "flags": len(flags),
             "flat_closes": FLAT_CLOSES,
             "hole_days": shortest_hole(inputs.calendar),
-            "var_99_without_doubts": var_99_without(open_moves, context),
+            "var_99_without_doubts": without,
+            "without_doubts_of_nav": without and context.of_value(without),
             "days_without_trading": sum(each.kind == "no_trading" for each in inputs.corrections),
         },
-        undefined={"var_99_without_doubts": "no move is in doubt"},
+        undefined=dict.fromkeys(["var_99_without_doubts", "without_doubts_of_nav"], "no move is in doubt"),
         tables={
             "flags": _table(flags, key=("date", "kind")),
             "doubts": _table(_one_a_day(doubts), key="date"),

@@ -79,6 +79,7 @@ def latest(ahead: dict[tuple[int, str], Ahead], context: Context) -> Table:
     for (days, model), each in ahead.items():
         var, es = (float(each.numbers[measure.name][-1]) for measure in (MAIN_VAR, MAIN_ES))
         money = {"money": context.in_money(var), "es_money": context.in_money(es)}
+        money |= {"of_nav": context.of_value(var), "es_of_nav": context.of_value(es)}
         rows.append({"days": days, "model": model, MAIN_VAR.name: var, MAIN_ES.name: es} | money)
     return table_of_rows(rows, key=("days", "model"), undefined=UNDEFINED, export=False)
 

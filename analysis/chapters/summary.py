@@ -9,7 +9,7 @@ from riskbrief.analysis.chapters.limits import limit_concerns, limit_state, limi
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.fits import Period
 from riskbrief.analysis.market import Market
-from riskbrief.analysis.measures import LAST_DIGIT, LONGER, MAIN_ES, MAIN_VAR, MEASURES, VARS
+from riskbrief.analysis.measures import LAST_DIGIT, MAIN_ES, MAIN_VAR, MEASURES, VARS
 from riskbrief.analysis.position import money_lost
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.settings import POOLED_NETWORK
@@ -27,10 +27,12 @@ UNDEFINED = {
     "exceptions_to_next_zone": "there is no further zone",
     "limit_used": "no limit is set, or none could be measured",
     "position_before": "the position has not changed since the last report",
-    "last_issued_var_99": "no forecast was issued for the last day",
+    "last_issued_of_nav": "no forecast was issued for the last day",
+    "last_pnl": "no position is set",
+    **dict.fromkeys(["of_nav", "of_nav_day_before"], "the number is not a loss"),
     "last_beyond": "the last day was within every VaR",
-    "last_beyond_var": "the last day was within every VaR",
-    "issued_earlier_var_99": "no earlier revision stands as the issued forecast",
+    "last_beyond_of_nav": "the last day was within every VaR",
+    "issued_earlier_of_nav": "no earlier revision stands as the issued forecast",
 }
 
 ImpliedUse = Literal["used", "not arrived", "too little history", "not read by the model", "not asked for"]
@@ -69,11 +71,13 @@ def compute(context: Context) -> Chapter:
         "uses_ranges": uses_ranges(context),
         "close": context.inputs.prices.closes[-1],
         "limit_used": limit_used(context),
-        "issued_earlier_var_99": earlier.var_99 if earlier and earlier.is_short == context.is_short else None,
+        "issued_earlier_of_nav": context.of_value(earlier.var_99)
+        if earlier and earlier.is_short == context.is_short
+        else None,
         "implied_is_back": implied == "used" and not _uses_implied(context, last - 1),
         "exceptions_to_next_zone": exceptions_to_next_zone(context.chapter("exceptions")),
         "place_among_models": place_among(today[MAIN_VAR.name], others),
-        "price_fall_10d": money_lost(today[LONGER[0].name], -1 if context.is_short else 1),  # a rise, for a short
+        "large_loss_of_nav": context.of_value(-context.study.loss_threshold),
         "ranked_from": market.dates[forecasts.headline_periods[0].start],
         "fit_days": len(market.returns[forecasts.models["headline"].periods[-1].fit_window]),
     }
@@ -108,24 +112,33 @@ def movement(context: Context, var: float, var_before: float) -> dict[str, Any]:
         var_before = _numbers_at(context, context.market.mirrored, len(context.market.dates) - 2)[MAIN_VAR.name]
     money, money_before = context.in_money(var), money_lost(var_before, held if resized else report.position)
     return {
-        "change": (money / money_before if resized else var / var_before) - 1,
+        "change": (money / money_before if resized else context.of_value(var) / context.of_value(var_before)) - 1,
         "position_before": held if resized else None,
     }
 
 
 def last_day(context: Context) -> dict[str, Any]:
     """The last return against the forecast that counts for it, which is also the one that the traffic light reads."""
-    day = context.record.last(1)
+    day, inputs = context.record.last(1), context.inputs
+    position, previous = inputs.settings.report.position, inputs.previous and inputs.previous.settings.report
+    # The day's result is that of the position in the last report, unless that was on the other side.
+    held = (
+        previous.position
+        if position and previous and previous.position and previous.is_short == context.is_short
+        else position
+    )
     var, printed = day[MAIN_VAR][0], context.issued.on(day.dates)[MAIN_VAR.name][0]
     beyond = next((each for each in VARS if day.hits(each)[0]), None)
     return {
         "last_return": day.realized[0],
-        "last_price_return": context.price_market.returns[-1],
+        "last_price_change": np.expm1(context.price_market.returns[-1]),
+        "last_pnl": np.expm1(context.price_market.returns[-1]) * (held or np.nan),
         "judged_by": "recomputed" if np.isnan(printed) else "issued" if var == printed else "corrected",
         "last_var_99": var,
-        "last_issued_var_99": printed,
+        "last_var_of_nav": context.of_value(var),
+        "last_issued_of_nav": context.of_value(printed),
         "last_beyond": beyond and beyond.name,
-        "last_beyond_var": beyond and day[beyond][0],
+        "last_beyond_of_nav": beyond and context.of_value(day[beyond][0]),
     }
 
 
@@ -152,6 +165,12 @@ def uses_ranges(context: Context) -> bool:
     return model == POOLED_NETWORK and ranges is not None and bool(np.isfinite(ranges[-RECENT_RANGES:]).any())
 
 
+def _is_unfamiliar(context: Context) -> bool:
+    """Whether page one's network reads inputs outside all that it was trained on."""
+    outside = context.chapter("network").findings.get("quantile_net_inputs") == "outside"
+    return outside and context.inputs.settings.forecast.model == POOLED_NETWORK
+
+
 def attention(context: Context, findings: Findings, change: float) -> list[str]:
     """What a reader should act on or look into, the gravest first. Every warning on page one is among these."""
     backtest = context.chapter("exceptions").findings
@@ -167,6 +186,7 @@ def attention(context: Context, findings: Findings, change: float) -> list[str]:
         "coverage": backtest.get("coverage", "not rejected") != "not rejected",
         "shortfall": backtest.get("shortfall") == "understated",
         "calibration": context.chapter("calibration").findings.get("calibration") == "rejected",
+        "unfamiliar": _is_unfamiliar(context),
         "implied": findings["implied_volatility"] == "not arrived",
         "fit": context.forecasts.models["headline"].fits[-1].failure is not None,
     }
@@ -174,7 +194,7 @@ def attention(context: Context, findings: Findings, change: float) -> list[str]:
 
 
 def headline_table(context: Context, today: dict[str, float], yesterday: dict[str, float]) -> Table:
-    """`rank` is the share of earlier days on which the number was lower."""
+    """`of_nav` is a loss as a share of value. `rank` is the share of earlier days on which the number was lower."""
     past, latest = context.forecasts.headline_scored, context.forecasts.models["headline"].latest
     ranked, losses = past.numbers if len(past) >= FEWEST_PAST_DAYS else {}, [each.name for each in MEASURES]
     rows: list[dict[str, Any]] = [
@@ -185,6 +205,8 @@ def headline_table(context: Context, today: dict[str, float], yesterday: dict[st
             "change": value - yesterday[name],
             "rank": np.mean(ranked[name] < latest[name]) if name in ranked else np.nan,
             "money": context.in_money(value) if name in losses else np.nan,
+            "of_nav": context.of_value(value) if name in losses else np.nan,
+            "of_nav_day_before": context.of_value(yesterday[name]) if name in losses else np.nan,
         }
         for name, value in today.items()
     ]
@@ -194,7 +216,9 @@ def headline_table(context: Context, today: dict[str, float], yesterday: dict[st
 def other_models(context: Context) -> Table:
     """Lowest VaR first."""
     rows: list[dict[str, Any]] = [
-        {"model": name} | {number: model.latest[number] for number in (MAIN_VAR.name, MAIN_ES.name, "p_loss")}
+        {"model": name}
+        | {number: model.latest[number] for number in (MAIN_VAR.name, MAIN_ES.name, "p_loss")}
+        | {"of_nav": context.of_value(model.latest[MAIN_VAR.name])}
         for name, model in context.forecasts.models.items()
         if name not in ("headline", context.inputs.settings.forecast.model)
     ]

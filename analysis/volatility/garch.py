@@ -78,12 +78,6 @@ class Garch:
         variance = variances(returns - self.mu, self.omega, self.alpha, self.gamma, self.beta, self.initial)
         return np.maximum(np.sqrt(variance), LEAST_VOLATILITY)
 
-    def next_variance(self, variance: Floats, returns: Floats) -> Floats:
-        """One step of many paths at once."""
-        errors = returns - self.mu
-        news = self.alpha * errors**2 + self.gamma * np.minimum(errors, 0) ** 2
-        return np.asarray(self.omega + news + self.beta * variance)
-
 
 def _start(reaction: float, persistence: float, asymmetric: bool) -> Floats:
     gamma = reaction if asymmetric else 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR
+from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.results import Chapter
 from riskbrief.report import clock, formats
 from riskbrief.report.building.branding import read_logo
@@ -17,13 +17,13 @@ from riskbrief.report.version import code_digest
 
 
 def _row(edition: Manifest) -> dict[str, object]:
-    """A book is ranked by its risk as a share of net asset value, which is what compares with a series' return."""
+    """Series and books alike are ranked by their risk as a share of value."""
     is_book = edition.currency is not None
     return {
         "series": edition.series,
         "date": str(edition.date),
-        "var_99": edition.var_of_nav if is_book else edition.headline[MAIN_VAR.name],
-        "es_975": edition.es_of_nav if is_book else edition.headline[MAIN_ES.name],
+        "var_99": edition.var_of_nav,
+        "es_975": edition.es_of_nav,
         "var_99_money": edition.headline[MAIN_VAR.name] if is_book else None,
         "currency": edition.currency or "",
         "change": edition.change,

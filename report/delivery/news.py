@@ -27,8 +27,13 @@ def figures_of(results: Results) -> Figures:
     """A revision that changes any of these is worth a correction."""
     summary, style = results.chapters["summary"], results.settings.report
     rows = {row["measure"]: row for row in summary.tables["headline"].rows}
-    losses = [each.name for each in MEASURES]
-    figures = {name: formats.percent(row["value"], 2 if name in losses else 1) for name, row in rows.items()}
+    # Release 0.1 printed log returns, and its results hold no shares of value.
+    figures = {name: formats.percent(row["value"]) for name, row in rows.items()}
+    figures |= {
+        x.name: formats.percent(rows[x.name].get("of_nav", rows[x.name]["value"]), 2)
+        for x in MEASURES
+        if x.name in rows
+    }
     if results.kind == "book":
         figures = {name: formats.money(row["value"], str(summary.values["currency"])) for name, row in rows.items()}
     elif style.position:

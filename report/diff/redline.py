@@ -15,7 +15,7 @@ from riskbrief.report.diff.wording import ALIKE, MATERIAL, differs, is_material,
 from riskbrief.report.document.model import MarkedText, Part, Row, Table
 from riskbrief.report.formats import UNDEFINED
 
-# Like the chapters in LEFT_OUT, these statements compare an edition with the one before it.
+# Like the chapters in LEFT_OUT, these statements compare an edition with the one before it. The first is 0.1's.
 ABOUT_THE_LAST_REPORT = ("Since last report", "Also changed", "Why risk moved")
 
 Judge = Callable[[str, str], bool]  # whether the change from one text to another is material

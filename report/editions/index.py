@@ -16,7 +16,7 @@ import msgspec
 
 from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR
-from riskbrief.analysis.position import money_lost, share_of_value
+from riskbrief.analysis.position import money_lost
 from riskbrief.report.editions.edition import FORMAT_FILES, Edition
 from riskbrief.report.editions.manifest import Manifest, sha256
 from riskbrief.report.editions.store import DIFFS, INDEX, OVERVIEW, EditionStore, stores_in
@@ -64,7 +64,7 @@ def _loss(manifest: Manifest, measure: str, of_nav: float | None) -> Loss:
     loss, position = manifest.headline.get(measure), manifest.settings.report.position
     if loss is None or manifest.currency is not None:
         return Loss(of_nav, loss)
-    return Loss(share_of_value(loss, position), money_lost(loss, position) if position else None)
+    return Loss(of_nav, money_lost(loss, position) if position else None)
 
 
 def _listed(folder: Path) -> list[str]:

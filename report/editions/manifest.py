@@ -4,7 +4,10 @@ import datetime
 import hashlib
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR
+from riskbrief.analysis.position import share_of_value
 from riskbrief.analysis.settings import Settings
 from riskbrief.report.errors import RunError
 from riskbrief.report.versioned import decode_versioned
@@ -29,7 +32,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     concerns: tuple[str, ...] = ()  # what page one calls attention to
     limit_used: float | None = None
     currency: str | None = None  # set for a book alone, whose headline numbers are in money; it may be empty
-    var_of_nav: float | None = None  # a book's main VaR and ES as shares of its net asset value
+    var_of_nav: float | None = None  # the main VaR and ES as shares of net asset value, or of a series' value
     es_of_nav: float | None = None
     is_backtest: bool = False  # it validates somebody else's forecasts and makes none; `headline` holds its count
     issued_earlier: bool = False  # an earlier revision of this close holds the forecast that counts
@@ -53,6 +56,12 @@ def sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def _with_shares(manifest: Manifest) -> Manifest:
+    """Release 0.1 stored only the log returns of a long position."""
+    var, es = (share_of_value(manifest.headline[each.name] or 0, None) for each in (MAIN_VAR, MAIN_ES))
+    return replace(manifest, var_of_nav=var, es_of_nav=es)
+
+
 def decode_manifest(content: bytes, edition: object) -> Manifest:
     try:
         manifest = decode_versioned(content, Manifest, FORMAT, edition)
@@ -62,4 +71,5 @@ def decode_manifest(content: bytes, edition: object) -> Manifest:
         ) from None
     if any(name.startswith("/") or ".." in name.split("/") for name in manifest.files):
         raise RunError(f"the manifest of {edition} names a file outside the edition")
-    return manifest
+    lacks_shares = manifest.var_of_nav is None and manifest.currency is None and not manifest.is_backtest
+    return _with_shares(manifest) if lacks_shares else manifest

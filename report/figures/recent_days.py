@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from riskbrief.analysis.measures import MAIN_VAR
+from riskbrief.analysis.position import share_of_value
 from riskbrief.analysis.results import Results
 from riskbrief.report import formats
 from riskbrief.report.figures.kit import BLUE, GREY, RED, WIDTH, canvas, date_axis, days, numbers, percent_axis
@@ -16,7 +17,12 @@ PHONE_WIDTH = 3.5
 
 def recent_days(results: Results, width: float = WIDTH) -> Figure:
     recent = results.chapters["recent_days"].tables["recent_days"]
-    when, realized, var = days(recent["date"]), numbers(recent["realized"]), numbers(recent[MAIN_VAR.name])
+    lost = np.vectorize(partial(share_of_value, position=results.settings.report.position))
+    when, realized, var = (
+        days(recent["date"]),
+        -lost(-numbers(recent["realized"])),
+        lost(numbers(recent[MAIN_VAR.name])),
+    )
     figure, (axes,) = canvas(2.3 if width == PHONE_WIDTH else 3.0, width=width, right=0.62, top=0.08)
     # One line broken at gaps draws far faster than a bar for each day.
     stems = np.column_stack([np.zeros_like(realized), realized, np.full_like(realized, np.nan)])
@@ -28,7 +34,7 @@ def recent_days(results: Results, width: float = WIDTH) -> Figure:
     axes.annotate(
         label, (when[-1], -var[-1]), (6, 0), textcoords="offset points", va="center", color=BLUE, weight="bold"
     )
-    readout(axes, recent["date"], {"Return": realized, "99% VaR": var, "Exception": hit})
+    readout(axes, recent["date"], {"Gain or loss": realized, "99% VaR": var, "Exception": hit})
     axes.margins(y=0.08)
     date_axis(axes, most=round(width))
     percent_axis(axes, most=6)

@@ -41,13 +41,12 @@ def test_a_rise_is_its_exception(move, finding):
 
 
 def test_the_page_speaks_of_rises():
-    text = text_of(results_of(context(moved(0.08)), *PAGE))
+    text = text_of(results_of(context(moved(0.08)), *PAGE, "horizons"))
     for words in (
         "1,000,000 short",
-        "describe a short position",
-        "was a rise of",
+        "every loss in this report is a rise of the price",
+        "The price rose 8.33%, a loss of 83,287",
         "above the window’s low",
-        "so a rise is a loss",
     ):
         assert words in text
     assert "below its peak" not in text

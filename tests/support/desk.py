@@ -43,6 +43,7 @@ def _varied(results, var, money, zone, findings, exceptions):
     recent = results.chapters["recent_days"].tables["recent_days"]
     assert headline["measure"][0] == "var_99"
     headline = _with_column(headline, "value", [var, *headline["value"][1:]])
+    headline = _with_column(headline, "of_nav", [var, *headline["of_nav"][1:]])
     headline = _with_column(headline, "money", [money, *headline["money"][1:]])
     recent = _with_column(recent, "exception", [day in map(str, exceptions) for day in recent["date"]])
     results = altered(results, "recent_days", tables={"recent_days": recent})

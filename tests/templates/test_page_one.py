@@ -21,7 +21,17 @@ from tests.support.markets import inputs_of, invented_market, invented_ranges, r
 
 PRICES, IMPLIED = invented_market(1300)
 FITTER = CachingFitter(None)
-NEEDED = ("summary", "exceptions", "data_checks", "network", "method", "worst_days", "recent_days", "calibration")
+NEEDED = (
+    "summary",
+    "exceptions",
+    "data_checks",
+    "network",
+    "method",
+    "worst_days",
+    "recent_days",
+    "calibration",
+    "horizons",
+)
 
 
 def results(prices=PRICES, *, last_return=None, **fields):
@@ -41,7 +51,7 @@ def issued(var_99=0.03, var_975=0.02, var_95=0.01):
 
 @pytest.fixture(scope="module")
 def calm():
-    return results(last_return=0.004)
+    return results(last_return=0.006)
 
 
 def test_a_calm_day_needs_no_attention_and_its_numbers_are_tomorrows_forecast(calm):
@@ -53,21 +63,24 @@ def test_a_calm_day_needs_no_attention_and_its_numbers_are_tomorrows_forecast(ca
     assert "Risk is down" in text
     assert "nothing needs attention" in text
     assert "For Monday 1 July 2024 (the next weekday; holidays are not known)" in text
-    assert "recomputed, as no report was issued" in text
+    assert "Last day: The price rose 0.60%." in text
+    assert not re.search("log return|base rate|new closes|traffic light|network|GARCH", text, re.IGNORECASE)
+    assert "(recomputed, as no report was issued for that day)" in page(results(last_return=-0.004))
 
 
 @pytest.mark.parametrize(
     ("last_return", "words"),
     [
-        (-0.031, "That is an exception."),
-        (-0.021, "beyond the 97.5% VaR of 2.00%"),
+        (-0.031, "BEYOND the 99% VaR of 2.96% that the previous report printed, so it is an exception."),
+        (-0.021, "beyond the 97.5% VaR of 1.98%"),
         (-0.011, "beyond the 95% VaR of 1.00%"),
-        (0.05, "+5.00%, against a 99% VaR of 3.00% as the previous report printed it. That is not an exception."),
+        (0.05, "The price rose 5.13%."),
     ],
 )
 def test_the_last_day_is_judged_at_each_level(last_return, words):
     text = page(results(last_return=last_return, issued=issued()))
     assert words in text
+    assert ("VaR of 2.96%" in text) == (last_return < 0)  # a gain is not held against the VaR
     assert ("the last day’s loss went beyond its VaR" in text) == (last_return < -0.03)
 
 
@@ -75,7 +88,7 @@ def test_a_crash_needs_attention_even_when_the_printed_var_covered_it():
     text = page(results(last_return=-0.12, issued=issued(0.2)))
     assert "and needs attention: " in text
     assert "the VaR is unusually high" in text
-    assert "That is not an exception" in text
+    assert "The price fell 11.31%. That is within the 99% VaR of 18.13%" in text
     assert "Above every day since Jun 2020" in text
 
 
@@ -83,7 +96,7 @@ def test_a_crash_needs_attention_even_when_the_printed_var_covered_it():
 def test_money_is_the_positions_loss_and_is_held_against_the_limit(calm, share, breached):
     loss = 1e7 * (1 - math.exp(-calm.chapters["summary"].values["var_99"]))
     style = ReportSettings(position=1e7, limit=share * loss, currency="EUR")
-    text = page(results(last_return=0.004, settings=Settings(report=style)))
+    text = page(results(last_return=0.006, settings=Settings(report=style)))
     assert f"EUR {loss:,.0f}" in text
     assert f"is {100 / share:.1f}% of its limit" in text
     assert ("but needs attention: a limit is breached" in text) == breached
@@ -130,10 +143,10 @@ def test_a_bad_tick_is_flagged_with_the_var_without_it():
 def test_a_short_history_has_no_traffic_light_even_after_an_exception():
     found = results(Prices(PRICES.dates[-320:], PRICES.closes[-320:]), last_return=-0.1)
     text = page(found)
-    assert "Traffic light: None yet" in text
-    assert "rest on only 318 returns" in text
+    assert "Model’s backtest: None yet" in text
+    assert "It has only 318 days" in text
     assert "too short to give every day a VaR" in text
-    assert "the traffic light is" not in text
+    assert "backtest is" not in text
 
 
 @pytest.mark.parametrize(
@@ -143,7 +156,7 @@ def test_a_short_history_has_no_traffic_light_even_after_an_exception():
             "green",
             4,
             1,
-            "Green: 4 exceptions in the last 250 days, where 2.5 are expected. It turns amber with 1 more.",
+            "Green: the loss went beyond the VaR on 4 of the last 250 days, where 2.5 are expected. It turns amber",
         ),
         ("amber", 5, 5, "It turns red with 5 more. The oldest leaves the count in 7 trading days."),
         ("red", 11, None, "Red starts at 10, so the VaR is very likely too low."),
@@ -179,7 +192,7 @@ def test_a_rejected_test_is_never_printed_under_nothing_needs_attention(calm, ch
 
 def test_a_raised_position_is_a_rise_in_risk_though_the_percentage_fell(calm):
     before, now = (Settings(report=ReportSettings(position=size, currency="USD")) for size in (2e7, 3e7))
-    found = results(last_return=0.004, settings=now, previous=printed(cut(PRICES, stop=-1), settings=before))
+    found = results(last_return=0.006, settings=now, previous=printed(cut(PRICES, stop=-1), settings=before))
     row = calm.chapters["summary"].tables["headline"].row(measure="var_99")
     money, money_before = 3e7 * (1 - math.exp(-row["value"])), 2e7 * (1 - math.exp(-row["day_before"]))
     assert row["change"] < 0
@@ -210,11 +223,14 @@ def test_a_headline_visibly_outside_the_other_models_is_pointed_out(calm, var_99
     assert re.findall(r"is \w+ than any", page(altered(calm, "summary", values={"place_among_models": place}))) == words
 
 
-def test_a_large_log_return_is_also_given_as_a_fall_in_price(calm):
-    crash = results(last_return=-0.12)
-    loss = crash.chapters["summary"].values["var_99_10d"]
-    assert f"{loss:.2%} is a fall of {1 - math.exp(-loss):.1%} in price" in page(crash)
-    assert "in price" not in page(calm)
+@pytest.mark.parametrize("position", [1e7, -1e7])
+def test_every_percentage_agrees_with_its_sum_of_money(position):
+    found = results(last_return=-0.12, settings=Settings(report=ReportSettings(position=position, currency="USD")))
+    text = page(found)
+    pairs = re.findall(r"USD ([\d,]+)(?: \(| |, or )([\d.]+)%", text)
+    assert len(pairs) == 6  # two cards, three longer periods and the worst scenario
+    assert [f"{int(money.replace(',', '')) / 1e5:.2f}" for money, _ in pairs] == [share for _, share in pairs]
+    assert f"The price fell 11.31%, a {'loss' if position > 0 else 'profit'} of USD 1,130,796." in text
 
 
 @pytest.mark.parametrize(("depth", "told"), [(0.049, False), (0.116, True)])
@@ -235,7 +251,6 @@ def test_unfamiliar_inputs_of_the_cluster_network_raise_no_warning_on_page_one(c
 def test_every_notice_and_concern_has_its_words(calm):
     concerns = table({"concern": ["stale", "rise", "monitor", "fit"]}, key="concern")
     found = altered(calm, "summary", findings={"direction": "little changed"}, tables={"attention": concerns})
-    found = altered(found, "network", findings={"quantile_net_inputs": "outside"})
     text = page(replace(found, stale_days=2, backfilled=True, source=Source(kind="demo", name="x")))
     for words in (
         "Risk is little changed on the day, at a 99% VaR of",
@@ -244,9 +259,16 @@ def test_every_notice_and_concern_has_its_words(calm):
         "built afterwards",
         "a stand-in was used",
         "expected shortfall is understated",
-        "outside all that the model was trained on",
     ):
         assert words in text
+
+
+def test_inputs_outside_the_networks_training_need_attention(calm):
+    context = Context(inputs_of(PRICES), FITTER)
+    unfamiliar = altered(calm, "network", findings={"quantile_net_inputs": "outside"})
+    context.chapters["network"] = unfamiliar.chapters["network"]
+    text = page(results_of(context, *NEEDED))
+    assert ("outside all that the model was trained on" in text, "nothing needs attention" in text) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -264,7 +286,7 @@ def test_the_real_week_of_20_november_2026(day, direction, last_day):
 def test_a_young_series_has_a_traffic_light_from_its_250th_return():
     found = results(cut(PRICES, -750))
     assert found.chapters["exceptions"].values["scored_days"] == 749 - 250
-    assert "in the last 250 days, where 2.5 are expected" in page(found)
+    assert "of the last 250 days, where 2.5 are expected" in page(found)
 
 
 def test_a_setting_picks_the_model_and_its_ten_days_follow_the_square_root_of_time():
@@ -277,7 +299,7 @@ def test_a_setting_picks_the_model_and_its_ten_days_follow_the_square_root_of_ti
     assert values["var_99_10d"] == pytest.approx(10**0.5 * values["var_99"])
     assert "gjr_t" not in found.chapters["summary"].tables["other_models"]["model"]
     assert "does not read the implied volatility" in page(found)
-    assert "by the square root of time" in page(found)
+    assert f"{1 - math.exp(-values['var_99_10d']):.2%} over 10" in page(found)
 
 
 def test_ranges_are_used_and_named_unless_a_setting_turns_them_off():

@@ -97,7 +97,8 @@ def test_the_notice_gives_the_var_with_and_without_the_doubt_and_how_to_settle_i
     assert "the same close 7 times in a row. To settle it" in text
     returns[-3] = np.log(0.5)
     text, chapters = notice(returns)
-    published, without = chapters["summary"].values["var_99"], chapters["data_checks"].values["var_99_without_doubts"]
+    logs = chapters["summary"].values["var_99"], chapters["data_checks"].values["var_99_without_doubts"]
+    published, without = 1 - np.exp(-np.array(logs))
     assert "0.5 times the one before, as after a share split, and 1 earlier place is in doubt too" in text
     assert f"{published:.2%} as the prices stand, and {without:.2%} without the doubtful move. " in text
     assert "under [doubts] in the settings" in text

@@ -64,8 +64,9 @@ def test_joined_gjr_paths_agree_with_a_plain_simulation_from_each_close(monkeypa
     for day in (run.ahead.argmin(), run.ahead.argmax()):
         variance, total = np.full(100_000, run.ahead[day] ** 2), 0
         for _ in range(10):
-            returns = run.garch.mu + np.sqrt(variance) * rng.choice(run.residuals, len(variance))
-            variance, total = run.garch.next_variance(variance, returns), total + returns
+            errors, garch = np.sqrt(variance) * rng.choice(run.residuals, len(variance)), run.garch
+            variance = garch.omega + (garch.alpha + garch.gamma * (errors < 0)) * errors**2 + garch.beta * variance
+            total = total + garch.mu + errors
         assert found[day] == pytest.approx(-np.quantile(total, 0.01), rel=0.04)
 
 

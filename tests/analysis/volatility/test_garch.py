@@ -98,13 +98,6 @@ def test_fractions_and_percentages_give_the_same_fit():
     assert (percentages.mu, percentages.nu) == pytest.approx((100 * fractions.mu, fractions.nu), rel=1e-9)
 
 
-def test_next_variance_is_one_step_of_the_filter():
-    returns = simulated(0.03, 0.03, 0.1, 0.88, 6)
-    garch = fitted(returns)
-    variance = garch.volatility(returns) ** 2
-    np.testing.assert_allclose(garch.next_variance(variance[:-1], returns), variance[1:], rtol=1e-12)
-
-
 def test_a_price_that_never_moves_is_a_failed_fit():
     assert fitted(np.zeros(1000)).failure.startswith("the price did not move; standard parameters were used")
 

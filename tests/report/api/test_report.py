@@ -152,7 +152,7 @@ def test_load_finds_an_edition_and_checks_it(closes, report, monkeypatch):
     assert riskbrief.load("editions/TEST", pd.Timestamp("2024-06-27")).headline == first.headline
     latest = riskbrief.load("editions/TEST")
     assert latest.headline == report.headline
-    assert "Since" in latest._repr_html_()
+    assert "Why risk moved" in latest._repr_html_()
     with pytest.raises(riskbrief.InputError, match="no edition 2024-06-20"):
         riskbrief.load("editions/TEST", "2024-06-20")
     with pytest.raises(riskbrief.InputError, match="there is no edition in"):

@@ -22,7 +22,7 @@ def issue(desk, *day, **edition):
         ({"money": 20_001.0}, "The 99% VaR in money: now USD 20,001, was USD 20,000."),
         ({"limit": "breached"}, "The limit: now breached, was within."),
         ({"last_day": "exception"}, "The last day: now exception, was no exception."),
-        ({"zone": "amber"}, "The traffic light: now amber, was green."),
+        ({"zone": "amber"}, "The backtest: now amber, was green."),
     ],
 )
 def test_a_changed_headline_is_mailed_once_as_a_correction(desk, smtp, revision, words):
@@ -117,7 +117,7 @@ def test_what_happened_on_missed_days_is_told_with_the_next_close(desk, smtp):
     assert (
         "Alert. The breach of One-day 99% VaR ended on 28 June 2024, after 1 trading day from 27 June 2024. "
         "The loss went beyond the 99% VaR on 25 June 2024. "
-        "The traffic light has gone from green to amber."
+        "The model’s backtest has gone from green to amber."
     ) in text_of(message)
     assert ["You have not yet been told of this. The loss went beyond" in text_of(each) for each in smtp.inbox(B)] == [
         False,

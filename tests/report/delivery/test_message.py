@@ -33,7 +33,10 @@ def test_cases_24_and_26_the_chart_is_a_cid_part_the_figures_are_text_and_lines_
     assert (pdf.get_filename(), pdf.get_content()) == (f"TEST_{FRI}.pdf", f"%PDF TEST {FRI} 0.0234".encode())
     assert message["Subject"].startswith(f"TEST {FRI}: 99% VaR 2.34%, ES ")
     for body in (html, text_of(message)):
-        assert all(words in body for words in ("a 99% VaR of 2.34%", "USD 20,000", "Traffic light", "Source:"))
+        assert all(
+            words in body
+            for words in ("a 99% VaR of USD 20,000", "2.34% of the position", "Model’s backtest", "Source:")
+        )
     raw = smtp.received[0].raw
     assert raw.isascii()
     assert not re.search(rb"(?<!\r)\n|\r(?!\n)|[^\r\n]{999}", raw)

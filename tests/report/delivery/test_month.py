@@ -128,7 +128,7 @@ def test_a_month_gives_one_right_mail_for_each_close_and_a_correction_only_for_a
     mailed = {each["Subject"].split("SP500 ")[1][:10]: each["Subject"] for each in office.smtp.inbox(CRO)}
     tested = office.edition(28).results.chapters["recent_days"].tables["recent_days"].rows
     pairs = [(mailed[row["date"]], after["var_99"]) for row, after in pairwise(tested) if row["date"] in mailed]
-    assert [f"99% VaR {var:.2%}" in subject for subject, var in pairs] == [True] * len(pairs)
+    assert [f"99% VaR {1 - math.exp(-var):.2%}" in subject for subject, var in pairs] == [True] * len(pairs)
     assert len(pairs) == len(DAYS) - 1
 
 
@@ -138,7 +138,7 @@ def test_a_revision_after_the_day_has_begun_does_not_replace_the_issued_forecast
     office.returns |= {3: -0.02, 4: -1.05 * mailed}
     office.run(4, 12)
     assert office.summary(3).values["var_99"] > 1.05 * mailed
-    assert f"A 99% VaR of {mailed:.2%} was already issued" in text_of(office.smtp.inbox(CRO)[1])
+    assert f"A 99% VaR of {1 - math.exp(-mailed):.2%} was already issued" in text_of(office.smtp.inbox(CRO)[1])
     office.daily(4)
     assert office.summary(4).values["last_var_99"] == mailed
     assert office.heads(BOARD) == ["Alert: SP500 2024-06-04: exception"]

@@ -94,7 +94,7 @@ def test_the_default_is_the_latest_two_and_a_revision_takes_the_whole_change(out
 
 def test_page_one_gives_the_same_parts_as_the_diff(out):
     causes = Edition(out / "TEST" / REVISED).results.chapters["since"].tables["causes"]
-    parts = as_json(out, FIRST)["headline"]["var_99"]["causes"]
+    parts = as_json(out, FIRST)["of_value"]["var_99"]["causes"]
     assert dict(zip(causes["cause"], causes["part"], strict=True)) == pytest.approx(parts, rel=1e-9)  # ten digits
     assert parts["revised_closes"] != 0 != parts["new_closes"]
 
@@ -105,7 +105,10 @@ def test_the_text_fits_a_screen_with_the_most_important_first(out):
     assert (result.exit_code, text.splitlines()[0]) == (0, f"TEST {FIRST} → {REVISED}")
     assert len(text.splitlines()) <= 28
     assert (
-        text.index("flipped") < text.index("revised closes") < text.index("Closes: 1 day added") < text.index("Tables")
+        text.index("flipped")
+        < text.index("corrected prices")
+        < text.index("Closes: 1 day added")
+        < text.index("Tables")
     )
 
 
@@ -113,7 +116,7 @@ def test_editions_by_folder_and_in_reverse(out):
     by_folder = run("diff", out / "TEST" / "latest", out / "TEST" / FIRST, "--out", out / "elsewhere").stdout
     assert by_folder == run("diff", SECOND, FIRST, "--out", out).stdout
     assert "runs back in time" in by_folder
-    assert "later closes taken away" in by_folder
+    assert "later prices taken away" in by_folder
     assert REVISED in run("diff", out / "TEST" / FIRST, "--out", out / "elsewhere").stdout
 
 

@@ -21,7 +21,7 @@ def written(spans):
     return "".join({"same": "{}", "old": "[{}]", "new": "{{{}}}"}[span.mark].format(span.text) for span in spans)
 
 
-def compared(old, new, chapter="worst_days"):
+def compared(old, new, chapter="stress"):
     reports = (read_report(f'<main><h1 id="sec-{chapter}">3\xa0 Title</h1>{each}</main>') for each in (old, new))
     found = redline(*reports, LAYOUTS["series"]).chapters[-1]
     assert found.title == "Title"
@@ -65,7 +65,7 @@ def test_sentences_are_paired_and_a_renumbered_reference_or_a_chart_is_no_change
     assert lines(found.minor) == ["It has [100]{101} days."]
 
 
-@pytest.mark.parametrize(("chapter", "material"), [("worst_days", 2), ("league", 1), ("study", 0)])
+@pytest.mark.parametrize(("chapter", "material"), [("stress", 2), ("league", 1), ("study", 0)])
 def test_what_is_material_depends_on_the_part_of_the_report(chapter, material):
     found = compared("<p>It is 10. It is a red zone.</p>", "<p>It is 20. It is a green zone.</p>", chapter)
     assert (len(lines(found.material)), len(lines(found.minor))) == (material, 2 - material)
