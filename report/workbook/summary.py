@@ -10,7 +10,7 @@ from riskbrief.report.document.jinja import environment
 from riskbrief.report.document.model import Lead, Notice
 from riskbrief.report.document.parts import as_text
 from riskbrief.report.workbook.backtest import backtest_figures, exception_counts
-from riskbrief.report.workbook.columns import in_money, label, loss_column, money_column, rows_of, side_note, zone_name
+from riskbrief.report.workbook.columns import in_money, label, money_column, rows_of, side_note, zone_name
 from riskbrief.report.workbook.model import Column, Figure, Grid, Paragraph, Sheet
 
 MEANINGS = (
@@ -44,7 +44,7 @@ def _headline(results: Results) -> Grid:
     if results.kind == "book":
         sizes = [money_column(results, "value", "Loss"), Column("of_nav", "Share of net asset value", "percent")]
     else:
-        sizes = [money_column(results, "money", "Loss"), loss_column(results, "value", "Loss")]
+        sizes = [money_column(results, "money", "Loss"), Column("of_nav", "Share of value", "percent")]
     rank = Column("rank", "Share of past days with a lower one", "percent")
     return Grid(losses, [Column("measure", "Measure", words=headings), *sizes, rank])
 
@@ -66,9 +66,13 @@ def _figures(results: Results) -> list[Figure]:
 
 
 def _series_figures(results: Results) -> list[Figure]:
+    values = results.chapters["summary"].values
     return [
         Figure(in_money(results, "Position"), results.settings.report.position, "money"),
-        Figure("Chance of a large loss", results.chapters["summary"].values["p_loss"], "percent"),
+        Figure(in_money(results, "Last day’s profit or loss"), values["last_pnl"], "money"),
+        Figure("Last day’s change in the price", values["last_price_change"], "percent"),
+        Figure("A large loss is one of more than", values["large_loss_of_nav"], "percent"),
+        Figure("Chance of a large loss", values["p_loss"], "percent"),
     ]
 
 

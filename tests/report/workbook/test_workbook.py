@@ -82,7 +82,7 @@ def test_the_summary_of_a_series_has_page_ones_numbers_and_warnings(series):
     assert rows["Measure"][0].value == "Loss (USD)"
     money, share, *_ = rows["1-day VaR 99%"]
     assert (money.value, money.number_format) == (var["money"], "#,##0")
-    assert (share.value, share.number_format) == (var["value"], "0.00%")
+    assert (share.value, share.number_format) == (pytest.approx(money.value / 10_000_000), "0.00%")
     assert rows["Day that is forecast"][0].value == datetime.datetime.fromisoformat("2024-07-01")
     assert rows["Day that is forecast"][0].number_format == "yyyy-mm-dd"
     assert any("a limit is breached" in text for text in rows)
