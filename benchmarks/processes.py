@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 RISKBRIEF = Path(sys.executable).with_name("riskbrief")
 
@@ -16,10 +15,12 @@ RISKBRIEF = Path(sys.executable).with_name("riskbrief")
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float  # children included
     megabytes: float  # the peak of the largest process, children included
 
 
 def run(command: Sequence[object], folder: Path, environment: Mapping[str, str] | None = None) -> Cost:
+    os.sync()  # or the work would wait for the files that were copied to prepare it
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen(
@@ -30,7 +31,8 @@ def run(command: Sequence[object], folder: Path, environment: Mapping[str, str] 
         if process.returncode:
             output.seek(0)
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{output.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 def riskbrief(folder: Path, *arguments: object) -> Cost:
@@ -39,15 +41,12 @@ def riskbrief(folder: Path, *arguments: object) -> Cost:
     return run([RISKBRIEF, *arguments], folder, {"RISKBRIEF_CACHE": str(folder / "cache")})
 
 
-def in_turns(works: Mapping[str, Callable[[Path], Cost]], rounds: int) -> dict[str, Cost]:
-    """Each work's median time and highest peak. They take turns, so that a slow spell of the machine hits them all."""
+def in_turns(works: Mapping[str, Callable[[Path], Cost]], rounds: int) -> dict[str, list[Cost]]:
+    """Each work's cost in each round. They take turns, so that a slow spell of the machine hits them all."""
     costs: dict[str, list[Cost]] = {name: [] for name in works}
     for done in range(rounds):
         for name, work in works.items():
-            print(f"round {done + 1} of {rounds}: {name}", file=sys.stderr)
             with tempfile.TemporaryDirectory() as scratch:
                 costs[name].append(work(Path(scratch) / "work"))
-    return {
-        name: Cost(median(each.seconds for each in runs), max(each.megabytes for each in runs))
-        for name, runs in costs.items()
-    }
+            print(f"round {done + 1} of {rounds}: {name}: {costs[name][-1].seconds:.2f} s", file=sys.stderr)
+    return costs

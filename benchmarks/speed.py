@@ -1,4 +1,4 @@
-"""`make bench`: whole processes beside the two peers, then the stages of a build. Prints Markdown tables."""
+"""`make bench`: whole processes beside the two peers, sizes on disk, and the stages of a build. Prints Markdown."""
 
 import argparse
 import datetime
@@ -9,24 +9,40 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from benchmarks.processes import Cost, in_turns, riskbrief, run
 
-USUAL, TEAR_SHEET = "usual_stack.py", "QuantStats tear sheet"
-JSON = ("--formats", "json")
+USUAL, QUANTSTATS = "The usual libraries", "QuantStats"
+YESTERDAY, TODAY = "2026-11-12", "2026-11-13"
+JSON, BRIEF = ("--formats", "json"), ("--formats", "brief")
 MANY_EDITIONS = 2500
-BACKFILL = ("--from", "2025-11-14", "--to", "2026-11-12")  # 250 closes
+BACKFILL = ("--from", "2026-10-16", "--to", YESTERDAY)  # 20 closes
+STRESS_LIMIT = '[[limit]]\nname = "Stress loss"\nstress = "worst"\nshare_of_nav = 0.35\n'
+
+Work = Callable[[Path], Cost]  # given a folder that does not exist yet
+
+
+class Row(NamedTuple):
+    name: str
+    work: Work
+    goal: float | None = None  # as a share of the peer's time
+    peer: str = QUANTSTATS
 
 
 def _pad_with_editions(store: Path) -> None:
     """Add earlier editions that hold a manifest only: more is never read of any but the last."""
-    manifest = json.loads((store / "2026-11-12" / "manifest.json").read_text())
-    for back in range(MANY_EDITIONS - 1):
-        day = str(datetime.date(2026, 11, 11) - datetime.timedelta(back))
+    manifest = json.loads((store / YESTERDAY / "manifest.json").read_text())
+    for back in range(1, MANY_EDITIONS):
+        day = str(datetime.date.fromisoformat(YESTERDAY) - datetime.timedelta(back))
         (store / day).mkdir()
         (store / day / "manifest.json").write_text(json.dumps(manifest | {"date": day}, indent=2))
+
+
+def _megabytes(path: Path) -> float:
+    return sum(each.stat().st_size for each in (path, *path.rglob("*")) if each.is_file()) / 1e6
 
 
 @dataclass(frozen=True)
@@ -39,59 +55,126 @@ class Bench:
         prices = self.shared / "data/sp500/SP500_2016-07-11_2026-11-25.csv"
         return ("--prices", prices, "--implied-vol", self.shared / "data/fred/VIXCLS.csv")
 
-    def build(self, folder: Path, *options: str, day: str = "2026-11-13") -> Cost:
+    @property
+    def invented(self) -> Path:
+        return self.scratch / "invented"
+
+    def copy(self, start: str, folder: Path) -> Path:
+        return shutil.copytree(self.scratch / start, folder, symlinks=True)
+
+    def build(self, folder: Path, *options: str, day: str = TODAY) -> Cost:
         return riskbrief(folder, "build", *self.data, "--as-of", day, *options)
 
-    def prepare(self) -> None:
-        self.build(self.scratch / "yesterday", day="2026-11-12")
-        self.build(shutil.copytree(self.scratch / "yesterday", self.scratch / "today", symlinks=True))
-        archive = shutil.copytree(self.scratch / "yesterday", self.scratch / "archive", symlinks=True)
-        _pad_with_editions(archive / "editions" / "SP500")
-        self.build(archive, day="2026-11-12")
+    def book(self, folder: Path, files: str | None, *options: object, holdings: object = "holdings.csv") -> Cost:
+        """Build from the folder's prices and holdings, after overwriting them with `files`, as a fund would."""
+        if files:
+            shutil.copytree(self.invented / files, folder, dirs_exist_ok=True)
+        data = ("--holdings", holdings, "--prices", "prices.csv", "--currency", "USD", "--series", "BOOK")
+        return riskbrief(folder, "build", *data, *options)
 
-    def peer(self, script: str, *arguments: str) -> Callable[[Path], Cost]:
+    def prepare(self, seed: int) -> None:
+        # In a process of its own, since this one's memory counts towards the peak of those that it starts.
+        run([sys.executable, "-m", "benchmarks.invented", self.invented, seed], Path.cwd())
+        self.build(self.scratch / "yesterday", day=YESTERDAY)
+        self.build(self.scratch / "brief", *BRIEF, day=YESTERDAY)
+        self.build(self.copy("yesterday", self.scratch / "today"))
+        _pad_with_editions(self.copy("yesterday", self.scratch / "archive") / "editions/SP500")
+        self.build(self.scratch / "archive", day=YESTERDAY)
+        for size in (20, 500):
+            self.book(self.scratch / f"{size}-yesterday", f"{size}-yesterday")
+        self.book(self.copy("500-yesterday", self.scratch / "500-today"), "500-today")
+
+    def peer(self, script: str, *arguments: str) -> Work:
         reference = self.shared / "data/sp500/SP500_2016-11-14_2026-11-13.csv"
         return lambda folder: run(
             [sys.executable, self.shared / "bench" / script, reference, *arguments], folder.parent
         )
 
-    def next_day(self, start: str) -> Callable[[Path], Cost]:
-        return lambda folder: self.build(shutil.copytree(self.scratch / start, folder, symlinks=True))
+    def next_day(self, start: str, *options: str) -> Work:
+        return lambda folder: self.build(self.copy(start, folder), *options)
+
+    def next_day_of_book(self, size: int) -> Work:
+        return lambda folder: self.book(self.copy(f"{size}-yesterday", folder), f"{size}-today")
 
     def warm_call(self, folder: Path) -> Cost:
         """The seconds are those of one call, and the memory that of its process."""
         folder.mkdir()
         command = [sys.executable, Path(__file__).with_name("warm_call.py"), *self.data[1::2], "seconds"]
         process = run(command, folder, {"RISKBRIEF_CACHE": str(folder / "cache")})
-        return Cost(float((folder / "seconds").read_text()), process.megabytes)
+        seconds, cpu_seconds = map(float, (folder / "seconds").read_text().split())
+        return Cost(seconds, cpu_seconds, process.megabytes)
 
-    def targets(self) -> list[tuple[str, Callable[[Path], Cost], float, str]]:
-        """Each work, with the share of a peer's time that it may take."""
-        today, archive = self.scratch / "today", self.scratch / "archive"
+    def rows(self) -> list[Row]:
+        today, archive, book = (self.scratch / name for name in ("today", "archive", "500-today"))
+        many = f"{MANY_EDITIONS:,} editions"
         return [
-            ("All the numbers, empty cache", lambda folder: self.build(folder, *JSON), 0.15, USUAL),
-            ("First build, empty cache", self.build, 0.30, USUAL),
-            ("The next day's build", self.next_day("yesterday"), 1.0, TEAR_SHEET),
-            (f"The same after {MANY_EDITIONS:,} editions", self.next_day("archive"), 1.0, TEAR_SHEET),
-            ("Nothing changed", lambda _: self.build(today), 0.1, TEAR_SHEET),
-            ("`--help`", lambda _: riskbrief(today, "--help"), 0.1, TEAR_SHEET),
-            (f"`status` with {MANY_EDITIONS:,} editions", lambda _: riskbrief(archive, "status"), 0.1, TEAR_SHEET),
-            ("Diff with causes, as text", lambda _: riskbrief(today, "diff"), 0.3, TEAR_SHEET),
-            ("`riskbrief.analyse`, after a call for the day before", self.warm_call, 0.3, TEAR_SHEET),
+            Row(USUAL, self.peer("usual_stack.py"), peer=USUAL),
+            Row("One series: all the numbers, empty cache", lambda folder: self.build(folder, *JSON), 0.08, USUAL),
+            Row("One series: the first HTML and PDF, empty cache", self.build, peer=USUAL),
+            Row(QUANTSTATS, self.peer("tear_sheet.py", "sheet.html")),
+            Row("One series: the next day, HTML and PDF", self.next_day("yesterday"), 0.75),
+            Row(f"The same after {many}", self.next_day("archive"), 0.75),
+            Row("One series: the next day's brief alone", self.next_day("brief", *BRIEF), 0.5),
+            Row("A book of 20: the next day", self.next_day_of_book(20), 1.0),
+            Row("A book of 500: the next day", self.next_day_of_book(500), 1.5),
+            Row("A book of 2,000: the first build", lambda folder: self.book(folder, "2000-today"), 5.0),
+            Row("`whatif` on a book of 500", lambda _: riskbrief(book, "whatif", "--value", "A1=1000000"), 0.3),
+            Row("`riskbrief.analyse`, after a call for the day before", self.warm_call, 0.3),
+            Row("Nothing changed, for a book of 500", lambda _: self.book(book, None), 0.2),
+            Row("Nothing changed, for one series", lambda _: self.build(today)),
+            Row("`diff` of two days, as text", lambda _: riskbrief(today, "diff")),
+            Row(f"`status` with {many}", lambda _: riskbrief(archive, "status")),
         ]
 
     def compare(self, rounds: int) -> None:
-        peers = {USUAL: self.peer("usual_stack.py"), TEAR_SHEET: self.peer("tear_sheet.py", "sheet.html")}
-        costs = in_turns(peers | {name: work for name, work, *_ in self.targets()}, rounds)
-        print("| Work | Seconds | Share of peer | Target | Peak MB |\n|---|--:|--:|---|--:|")
-        for name in peers:
-            print(f"| {name} | {costs[name].seconds:.2f} | | | {costs[name].megabytes:.0f} |")
-        for name, _, target, peer in self.targets():
-            cost, share = costs[name], costs[name].seconds / costs[peer].seconds
-            verdict = f"{target:.2f} of {peer}: {'met' if share <= target else 'missed'}"
-            print(f"| {name} | {cost.seconds:.2f} | {share:.3f} | {verdict} | {cost.megabytes:.0f} |")
-        latest = self.scratch / "today/editions/SP500/latest"
-        print("\n" + "; ".join(f"{each.name}: {each.stat().st_size / 1e6:.2f} MB" for each in latest.glob("report.*")))
+        rows = self.rows()
+        costs = in_turns({row.name: row.work for row in rows}, rounds)
+        seconds = {name: [each.seconds for each in runs] for name, runs in costs.items()}
+        print("| Work | Seconds | Range | CPU seconds | Ratio to peer | Goal | Peak MB |\n|---|" + "--:|" * 6)
+        for name, _, goal, peer in rows:
+            own, cpu = seconds[name], median(each.cpu_seconds for each in costs[name])
+            print(
+                f"| {name} | {median(own):.2f} | {min(own):.2f} to {max(own):.2f} | {cpu:.2f} "
+                f"| {median(own) / median(seconds[peer]):.2f} | {goal or ''} "
+                f"| {max(each.megabytes for each in costs[name]):.0f} |"
+            )
+
+    def disk(self) -> None:
+        series, book = self.scratch / "today/editions/SP500/latest", self.scratch / "500-today/editions/BOOK/latest"
+        print("\n| MB on disk | One series | A book of 500 |\n|---|--:|--:|")
+        for name in (*sorted(each.name for each in series.iterdir()), ""):
+            print(
+                f"| {name or 'The whole edition'} | {_megabytes(series / name):.2f} | {_megabytes(book / name):.2f} |"
+            )
+
+    def others(self) -> None:
+        invented, limit, many = self.invented, self.scratch / "limit.toml", self.invented / "many.toml"
+        limit.write_text(STRESS_LIMIT)
+        files = sorted(invented.glob("S*.csv"))
+        many.write_text("".join(f'[[series]]\nid = "{file.stem}"\nprices = "{file.name}"\n' for file in files))
+
+        def build(*options: object) -> Work:
+            return lambda folder: riskbrief(folder, "build", *options)
+
+        works: dict[str, Work] = {
+            "An invented decade": build("--prices", files[0]),
+            f"{len(files)} such series in one run": build("--config", many),
+            "An invented century": build("--prices", invented / "century.csv", "--start", "1900-01-01"),
+            "Bitcoin": build("--prices", self.shared / "data/fred/CBBTCUSD.csv"),
+            "The demo, with its 20-stock panel": build("--demo"),
+            "A decade with a 500-column panel": build(
+                "--prices", files[0], "--panel", invented / "500-today/prices.csv"
+            ),
+            "A book of 500 with 250 days of dated holdings and a limit on the worst stress": lambda folder: self.book(
+                folder, "500-today", "--config", limit, holdings=invented / "dated.csv"
+            ),
+            "Backfill of 20 days of the S&P 500, as JSON": lambda folder: riskbrief(
+                folder, "backfill", *self.data, *BACKFILL, *JSON
+            ),
+        }
+        print("\n| Work, from an empty cache | Seconds | Peak MB |\n|---|--:|--:|")
+        for name, (cost,) in in_turns(works, 1).items():
+            print(f"| {name} | {cost.seconds:.1f} | {cost.megabytes:.0f} |")
 
     def stages(self) -> None:
         for title, start in (("First build", None), ("The next day's build", "yesterday")):
@@ -102,33 +185,25 @@ class Bench:
             command = [sys.executable, "-m", "benchmarks.stages", self.scratch / "today/editions/SP500/latest", cache]
             subprocess.run(list(map(str, command)), check=True)
 
-    def backfill(self) -> None:
-        cost = riskbrief(self.scratch / "backfill", "backfill", *self.data, *BACKFILL, *JSON)
-        days = len(list((self.scratch / "backfill/editions/SP500").glob("2*")))
-        print(
-            f"\nBackfill of {days} days as JSON: {cost.seconds / days:.2f} s a day (target 1), {cost.megabytes:.0f} MB"
-        )
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="folder with data/ and bench/")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", choices=["compare", "stages", "backfill", "sizes", "series"])
+    parser.add_argument("--seed", type=int, default=2027, help="of the invented prices; profile with another")
+    parser.add_argument("--only", nargs="+", choices=["compare", "disk", "others", "stages"])
     options = parser.parse_args()
     shared = options.shared.resolve()
     if not (shared / "bench").is_dir():
         parser.error(f"{shared} lacks the market data and the peers; docs/benchmarks.md says what it must hold")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(shared, Path(scratch))
-        bench.prepare()
-        # Loaded late: this process's memory counts towards the peak of those that it starts.
+        bench.prepare(options.seed)
         parts: dict[str, Callable[[], None]] = {
             "compare": lambda: bench.compare(options.rounds),
+            "disk": bench.disk,
+            "others": bench.others,
             "stages": bench.stages,
-            "backfill": bench.backfill,
-            "sizes": lambda: import_module("benchmarks.sizes").other_sizes(shared / "data", Path(scratch)),
-            "series": lambda: import_module("benchmarks.sizes").many_series(Path(scratch)),
         }
         for name in options.only or parts:
             parts[name]()
