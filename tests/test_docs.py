@@ -111,7 +111,10 @@ def test_make_report_catches_up_only_as_the_daily_job():
 
 @pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text.split()[0])
 def test_every_settings_example_is_valid(text, tmp_path):
-    (tmp_path / "example.toml").write_text(text)
+    book = (
+        '[data]\nholdings = "holdings.csv"\nprices = "prices.csv"\n'  # which stress tests and limits take for granted
+    )
+    (tmp_path / "example.toml").write_text(text + book * text.startswith(("[[stress]]", "[[limit]]")))
     assert read_config(tmp_path / "example.toml").series()
 
 
