@@ -1,5 +1,6 @@
 """What a chapter is given: the inputs, and the work that chapters share, done once."""
 
+from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
 
@@ -26,6 +27,7 @@ class Context:
         self.study = inputs.settings.study
         self.fitter = fitter or Fitter()
         self.chapters: dict[str, Chapter] = {}
+        self.started: dict[str, Callable[[], Chapter]] = {}  # each waits for a chapter that is computed elsewhere
 
     @property
     def labels(self) -> dict[str, str]:
@@ -70,6 +72,8 @@ class Context:
 
     def chapter(self, name: str) -> Chapter:
         """The chapter, computed once. Only page one may refuse its input: any other chapter says what it lacks."""
+        if name in self.started:
+            self.chapters[name] = self.started.pop(name)()
         if name not in self.chapters:
             module = LAYOUTS[self.kind].files_of(name)
             try:

@@ -35,6 +35,10 @@ class Executor:
         (result,) = self.map(function, [arguments])
         return result
 
+    def start(self, function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+        """Return a function that gives the result. A pool begins the work at once; otherwise that function does it."""
+        return partial(self.run, function, *arguments)
+
 
 def usable_cores() -> int:
     if chosen := os.environ.get("RISKBRIEF_CORES"):
@@ -64,6 +68,12 @@ def _save_result(folder: Path, function: Callable[..., object], arguments: Argum
     return Path(file.name)
 
 
+def _load_result(path: Path) -> Any:
+    result = pickle.loads(path.read_bytes())
+    path.unlink()
+    return result
+
+
 class _ProcessPool(Executor):
     def __init__(self, workers: int, method: str, folder: Path) -> None:
         from concurrent.futures import ProcessPoolExecutor
@@ -72,10 +82,11 @@ class _ProcessPool(Executor):
         self.pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), initializer=_start_worker)
 
     def map(self, function: Callable[..., Result], tasks: Sequence[Arguments]) -> Iterator[Result]:
-        for path in self.pool.map(partial(_save_result, self.folder, function), tasks, chunksize=1 + len(tasks) // 16):
-            result = pickle.loads(path.read_bytes())
-            path.unlink()
-            yield result
+        saving = partial(_save_result, self.folder, function)
+        return map(_load_result, self.pool.map(saving, tasks, chunksize=1 + len(tasks) // 16))
+
+    def start(self, function: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+        return partial(next, self.map(function, [arguments]))
 
 
 @contextmanager

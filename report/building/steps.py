@@ -33,11 +33,18 @@ class Output(NamedTuple):
     tools: dict[str, str]
 
 
+def _study(inputs: Inputs) -> Chapter:
+    return context_of(inputs).chapter("study")
+
+
 def analyse(inputs: Inputs, cores: int = 1, cached: bool = True) -> Output:
     """Compute `results.json` and the tables."""
     with local_executor(min(cores, MOST_WORKERS)) as executor:
         fitter = CachingFitter(Cache(cache_folder()) if cached else None, executor)
-        results = compute_results(context_of(inputs, fitter))
+        context = context_of(inputs, fitter)
+        if "study" in LAYOUTS[context.kind].chapters:  # the slowest chapter, and it shares no work with the others
+            context.started["study"] = executor.start(_study, inputs)
+        results = compute_results(context)
     return Output({RESULTS: msgspec.json.encode(as_stored(results))} | table_files(results), analysis_tools())
 
 

@@ -58,7 +58,7 @@ class LoadedBook:
         self.cache.put(key, made_from + msgspec.msgpack.encode(book))
         return book
 
-    @property
+    @cached_property
     def currency(self) -> str:
         return reporting_currency(self.rows, self.settings, self.data.currency)
 
