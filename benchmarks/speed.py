@@ -1,7 +1,8 @@
 """`make bench`: whole processes beside the two peers, sizes on disk, and the stages of a build. Prints Markdown."""
 
 import argparse
-import datetime
+import csv
+import hashlib
 import json
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -19,6 +21,7 @@ USUAL, QUANTSTATS = "The usual libraries", "QuantStats"
 YESTERDAY, TODAY = "2026-11-12", "2026-11-13"
 JSON, BRIEF = ("--formats", "json"), ("--formats", "brief")
 MANY_EDITIONS = 2500
+MANIFEST, INPUTS = "manifest.json", "inputs/inputs.json"
 BACKFILL = ("--from", "2026-10-16", "--to", YESTERDAY)  # 20 closes
 STRESS_LIMIT = '[[limit]]\nname = "Stress loss"\nstress = "worst"\nshare_of_nav = 0.35\n'
 
@@ -33,12 +36,25 @@ class Row(NamedTuple):
 
 
 def _pad_with_editions(store: Path) -> None:
-    """Add earlier editions that hold a manifest only: more is never read of any but the last."""
-    manifest = json.loads((store / YESTERDAY / "manifest.json").read_text())
-    for back in range(1, MANY_EDITIONS):
-        day = str(datetime.date.fromisoformat(YESTERDAY) - datetime.timedelta(back))
+    """Give the last edition the record of a forecast issued on each earlier close, and those closes a manifest each.
+
+    A daily run reads no more than that of any edition but the last.
+    """
+    last = store / YESTERDAY
+    manifest, inputs = (json.loads((last / name).read_text()) for name in (MANIFEST, INPUTS))
+    closes = list(pairwise(inputs["prices"]["dates"]))[1 - MANY_EDITIONS :]
+    with (last / "tables/forecasts.csv").open() as file:
+        forecasts = {row["date"]: row for row in csv.DictReader(file) if row["model"] == "headline"}
+    for day, target in closes:
+        dates = {"date": day, "target_date": target}
+        forecast = forecasts.get(day, forecasts[min(forecasts)])
+        numbers = {name: float(forecast[name]) for name in ("var_99", "var_975", "var_95", "es_975", "p_loss")}
+        inputs["issued"].append(dates | numbers | {"loss_threshold": inputs["settings"]["study"]["loss_threshold"]})
         (store / day).mkdir()
-        (store / day / "manifest.json").write_text(json.dumps(manifest | {"date": day}, indent=2))
+        (store / day / MANIFEST).write_text(json.dumps(manifest | dates, indent=2))
+    (last / INPUTS).write_text(json.dumps(inputs))
+    manifest["files"][INPUTS] = hashlib.sha256((last / INPUTS).read_bytes()).hexdigest()
+    (last / MANIFEST).write_text(json.dumps(manifest, indent=2))
 
 
 def _megabytes(path: Path) -> float:
@@ -140,12 +156,13 @@ class Bench:
             )
 
     def disk(self) -> None:
-        series, book = self.scratch / "today/editions/SP500/latest", self.scratch / "500-today/editions/BOOK/latest"
-        print("\n| MB on disk | One series | A book of 500 |\n|---|--:|--:|")
+        self.build(self.copy("archive", self.scratch / "late"))
+        series, late = (self.scratch / name / "editions/SP500/latest" for name in ("today", "late"))
+        editions = (series, late, self.scratch / "500-today/editions/BOOK/latest")
+        print(f"\n| MB on disk | One series | After {MANY_EDITIONS:,} editions | A book of 500 |\n|---|--:|--:|--:|")
         for name in (*sorted(each.name for each in series.iterdir()), ""):
-            print(
-                f"| {name or 'The whole edition'} | {_megabytes(series / name):.2f} | {_megabytes(book / name):.2f} |"
-            )
+            sizes = " | ".join(f"{_megabytes(each / name):.2f}" for each in editions)
+            print(f"| {name or 'The whole edition'} | {sizes} |")
 
     def others(self) -> None:
         invented, limit, many = self.invented, self.scratch / "limit.toml", self.invented / "many.toml"
