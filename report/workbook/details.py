@@ -1,7 +1,7 @@
 """The sheets that follow the summary of a series or a book.
 
 The workbook is made to be mailed, so it holds no price history. Daily returns are one in all but name, as is the daily
-profit and loss of a book with a single position, so these are given only for exceptions and the worst day.
+profit and loss of a book with a single position, so these are given only for exceptions, the worst day and the last.
 """
 
 from collections.abc import Mapping
