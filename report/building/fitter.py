@@ -48,7 +48,7 @@ class CachingFitter(Fitter):
         maker = (package_digest("analysis"), numerical_tools(), function.__module__, function.__qualname__)
         keys = [hashlib.sha256(_encode((maker, job))).hexdigest() for job in jobs]
         todo = {key: job for key, job in zip(keys, jobs, strict=True) if not self._load(key)}
-        executor = self.executor if len(todo) > 2 else Executor()  # one or two fits do not repay starting workers
+        executor = self.executor if len(todo) > 1 else Executor()  # one fit does not repay starting workers
         fits = executor.map(_fit_and_encode, [(function, job) for job in todo.values()])
         for content, key in zip(track(fits, len(todo), label), todo, strict=True):
             self.done[key] = content
