@@ -17,6 +17,7 @@ _NUMBERING = re.compile(r"^(\w{1,2}\xa0 |(Table|Figure)\xa0\d+ ?)")  # it change
 class Sentence(NamedTuple):
     label: str  # of its card or statement, or else the heading of its section
     text: str
+    is_card: bool = False
 
 
 class Column(NamedTuple):
@@ -103,7 +104,7 @@ class _Reader(HTMLParser):
             self.label = text
         elif tag == "card":
             label, *lines = map(as_text, raw.split("\0"))
-            self.chapter.sentences.append(Sentence(label, " · ".join(lines)))
+            self.chapter.sentences.append(Sentence(label, " · ".join(lines), is_card=True))
         elif tag in ("th", "td") and self.chapter.tables and self.chapter.tables[-1].rows:
             self.cell(self.chapter.tables[-1], tag, text)
         elif text:

@@ -62,7 +62,10 @@ def _sentence_pairs(old: PrintedChapter, new: PrintedChapter) -> Iterator[tuple[
             if score >= ALIKE:
                 pairs[place], pairs[-best] = (dropped.pop(-best), now), (None, None)
     for was, now in pairs:
-        if either := now or was:
+        if was and now and now.is_card and is_material(was.label, now.label, 0):
+            # Without its old label, the old card's loss would read as a profit.
+            yield now.label, f"{was.label}: {was.text}", now.text
+        elif either := now or was:
             yield either.label, was.text if was else "", now.text if now else ""
 
 

@@ -71,6 +71,14 @@ def test_what_is_material_depends_on_the_part_of_the_report(chapter, material):
     assert (len(lines(found.material)), len(lines(found.minor))) == (material, 2 - material)
 
 
+def test_a_card_that_turns_from_a_loss_to_a_profit_shows_its_old_label():
+    card = '<div><span class="label">{}</span><span>USD {}</span></div>'.format
+    loss, later_loss = card("Loss on 1 May 2026", 500), card("Loss on 4 May 2026", 900)
+    assert lines(compared(loss, later_loss).material) == ["USD [500]{900}"]
+    ((label, spans),) = compared(loss, card("Profit on 4 May 2026", 900)).material.text.lines
+    assert (label, written(spans)) == ("Profit on 4 May 2026", "[Loss on 1 May 2026: ]USD [500]{900}")
+
+
 def test_rows_and_columns_are_matched_by_name_whatever_their_order():
     old = table("Name,A,B", "same,1,2", "gone,1,2", "far,10,2", "near,100,2")
     found = compared(old, table("Name,B,A,C", "near,2,101,", "far,2,20,", "same,2,1,–", "came,2,1,3"))
