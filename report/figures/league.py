@@ -17,6 +17,8 @@ def cumulative_gain(results: Results) -> Figure:
     axes.axhline(0, color=model_colour(results, benchmark), linewidth=0.8)
     labels = [(0.0, results.models[benchmark], model_colour(results, benchmark))]
     for model in dict.fromkeys(paths["model"]):
+        if model == results.settings.forecast.model:  # the headline's line is the same
+            continue
         path, colour, headline = paths.where(model=model), model_colour(results, model), model == "headline"
         axes.plot(days(path["date"]), path["gain"], color=colour, lw=1.6 if headline else 0.8, zorder=2 + headline)
         readout(axes, path["date"], {results.models[model]: path["gain"]}, partial(formats.percent, sign=True))

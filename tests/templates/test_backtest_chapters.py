@@ -48,7 +48,7 @@ BRANCHES = {
     },
     ("league", "confidence_set"): {
         "includes the headline": None,
-        "excludes the headline": "not among them",
+        "excludes the headline": "not in the set",
         "not tested": "may well be chance",
     },
     ("league", "lowest_loss"): {"headline": "loss is that of the headline.", "ewma": "loss is that of EWMA."},

@@ -16,7 +16,7 @@ from riskbrief.report.building.fitter import CachingFitter
 from riskbrief.report.document.compose import compose
 from riskbrief.report.document.model import Chart, Notice
 from tests.support.changes import cut, printed
-from tests.support.documents import altered, results_of, words_of
+from tests.support.documents import altered, results_of, text_of, words_of
 from tests.support.markets import inputs_of, invented_market, invented_ranges, real_prices
 
 PRICES, IMPLIED = invented_market(1300)
@@ -308,3 +308,9 @@ def test_ranges_are_used_and_named_unless_a_setting_turns_them_off():
     var_99 = [each.chapters["summary"].values["var_99"] for each in (used, unused, closes)]
     assert var_99[0] != var_99[1] == var_99[2]
     assert ["highs and lows" in page(each) for each in (used, unused)] == [True, False]
+
+
+def test_the_validation_part_gives_page_ones_var_in_its_own_unit():
+    found = results(last_return=-0.08)
+    var = found.chapters["summary"].tables["headline"].row(measure="var_99")["value"]
+    assert f"page one’s 99% VaR of {-math.expm1(-var):.2%} of value is {var:.2%}." in text_of(found)
