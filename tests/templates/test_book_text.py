@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from riskbrief.analysis.holdings import Excluded
 from riskbrief.analysis.inputs import Prices
-from riskbrief.analysis.settings import DoubtSettings, ReportSettings, Settings
+from riskbrief.analysis.settings import DoubtSettings, Limit, ReportSettings, Settings
 from riskbrief.report.document.compose import printed_chapters
 from riskbrief.report.figures.export import draw_chapter
 from tests.support.books import book_of, factor_closes, held
@@ -36,6 +36,15 @@ def test_page_ones_percentages_agree_with_its_money_and_it_has_no_jargon():
     assert [f"{int(money.replace(',', '')) / 1e5:.2f}" for money, _ in pairs] == [share for _, share in pairs]
     assert "no position is a hedge" in text
     assert not re.search(r"(?i)log return|garch|headline|base rate", text)
+
+
+def test_a_first_report_does_not_claim_to_know_when_a_breach_began_and_names_a_second_breach():
+    limits = (Limit(name="Gross", measure="gross", money=8e6),)
+    settings = Settings(report=ReportSettings(limit=1000, chapters=()), limit=limits)
+    book = book_of(CLOSES, LONG)
+    text = text_of(results_of(inputs_of(Prices(book.dates, (1.0,) * len(book.dates)), book=book, settings=settings)))
+    assert "The limit’s record starts at this close. Gross is at 125.0% of its limit." in text
+    assert "breach began" not in text
 
 
 def test_a_neutral_book_has_a_hedge_and_no_percentages_of_a_net_asset_value_near_zero():
@@ -90,7 +99,7 @@ def test_both_backtests_are_named_and_an_exception_names_its_positions():
     results, text = report(
         book, chapters=("positions", "changes", "correlations", "exceptions", "league", "calibration")
     )
-    assert "79 count as they were held; the others replay today’s book" in text
+    assert "79 are judged on the holdings of the time; the others replay today’s book" in text
     assert re.search(r"\| 28 Jun 2024 \* \| as held \| [\d,]+ \| [\d,]+ \| S2 [\d,]+", text)
     assert "BEYOND its VaR" in text
     assert "| Forecast | Test | Today’s book | As held |" in text
