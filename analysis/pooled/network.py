@@ -49,7 +49,9 @@ class Network:
 
     def outputs(self, inputs: Floats) -> Floats:
         """Each day is a matrix product of its own: in one large product, rounding depends on the number of rows."""
-        outputs = (np.maximum(inputs[:, None] @ self.hidden, 0) @ self.output)[:, 0] + self.bias
+        blocks = np.split(inputs[:, None], range(128, len(inputs), 128))  # keeps the activity in the cache
+        outputs = np.concatenate([np.maximum(block @ self.hidden, 0) @ self.output for block in blocks])[:, 0]
+        outputs += self.bias
         outputs[:, 0] += (inputs * self.linear).sum(axis=1)
         return np.asarray(outputs)
 

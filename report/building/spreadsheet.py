@@ -1,12 +1,14 @@
 """The results' tables as CSV files."""
 
 import re
+from collections.abc import Iterable
 
 import msgspec
 
 from riskbrief.analysis.results import Results, Scalar, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_ROWS_AT_ONCE = 5000  # as separate strings, the cells take ten times the memory of the file
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
@@ -18,16 +20,23 @@ def _text_field(text: str) -> str:
 
 def _fields(cells: list[Scalar]) -> list[str]:
     """msgspec writes numbers several times as fast as the csv module, and an edition has 200,000 of them."""
-    if cells and set(map(type, cells)) <= {float, int, type(None)}:
+    if set(map(type, cells)) <= {float, int, type(None)}:
         return msgspec.json.encode(cells).decode()[1:-1].replace("null", "").split(",")
     known: dict[Scalar, str] = {cell: _text_field(cell) for cell in set(cells) if isinstance(cell, str)}
     known[None] = ""
     return [known[cell] if cell in known else str(cell) for cell in cells]
 
 
-def as_csv(table: Table) -> bytes:
-    rows = [tuple(map(_text_field, table.columns)), *zip(*map(_fields, table.columns.values()), strict=True)]
+def _lines(columns: Iterable[list[Scalar]]) -> bytes:
+    rows = zip(*map(_fields, columns), strict=True)
     return "".join([(",".join(row) or '""') + "\n" for row in rows]).encode()
+
+
+def as_csv(table: Table) -> bytes:
+    columns = table.columns.values()
+    starts = range(0, max(map(len, columns), default=0), _ROWS_AT_ONCE)
+    blocks = [_lines(cells[start : start + _ROWS_AT_ONCE] for cells in columns) for start in starts]
+    return b"".join([_lines([name] for name in table.columns), *blocks])
 
 
 def table_file(name: str) -> str:

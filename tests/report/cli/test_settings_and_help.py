@@ -114,7 +114,7 @@ def test_status_and_the_index_list_every_edition(here):
 
 def test_a_table_reads_back_as_the_csv_module_would_have_written_it():
     columns = {"a,b": ['say "x"', "two\nlines", "null", ""], "flag": [True, None, False, 1], "x": [1e-9, None, 3, 1e22]}
-    for table in (Table((), columns), Table((), {"x": columns["x"]}), Table((), {"x": []})):
+    for table in (Table((), columns), Table((), {"x": columns["x"] * 3000}), Table((), {"x": []})):
         heading, *rows = csv.reader(io.StringIO(as_csv(table).decode(), newline=""))
         assert heading == list(table.columns)
         assert [float(row[-1]) if row[-1] else None for row in rows] == table["x"]
