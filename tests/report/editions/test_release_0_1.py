@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from riskbrief.analysis.inputs import Prices
+from riskbrief.report.config import read_config
 from riskbrief.report.editions.edition import Edition
 from tests.support.commands import files_of, succeed
 from tests.support.desk import Desk
@@ -82,3 +83,9 @@ def test_the_use_of_its_limit_stays_on_record_as_it_was_reported(desk):
     first = new["limits"].tables["limit_history"].rows[0]
     assert (first["date"], first["basis"], first["use"]) == ("2024-06-27", "reported", old.values["limit_used"])
     assert new["summary"].findings["limit"] == old.findings["limit"]
+
+
+def test_every_setting_that_it_knew_is_still_read():
+    first, second = read_config(STORED.with_name("release-0.1.toml")).series()
+    assert (first.report.position, first.report.limit, first.study.cost_ratio) == (10_000_000, 400_000, 10)
+    assert (second.data.series, second.report.position, second.mail.to) == ("DAX", 5_000_000, ("europe@example.com",))
