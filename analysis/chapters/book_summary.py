@@ -4,15 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from riskbrief.analysis.book import actual
 from riskbrief.analysis.book.context import BookContext, largest
-from riskbrief.analysis.chapters.limits import limit_concerns, limit_state, limit_used
+from riskbrief.analysis.chapters.limits import limit_state, limit_used
 from riskbrief.analysis.chapters.summary import (
     FEWEST_PAST_DAYS,
     HIGH_RANK,
     LITTLE_CHANGE,
-    SHARP_RISE,
     Findings,
+    common_concerns,
     exceptions_to_next_zone,
 )
 from riskbrief.analysis.measures import MAIN_VAR, VARS
@@ -47,7 +46,7 @@ def compute(context: BookContext) -> Chapter:
         last_day="exception" if beyond == MAIN_VAR.name else "beyond a lower VaR" if beyond else "within VaR",
         limit=limit_state(context),
     )
-    concerns = attention(context, findings, change)
+    concerns = [name for name, applies in common_concerns(context, findings, change).items() if applies]
     findings["attention"] = "needed" if concerns else "not needed"
     values = {
         **context.forecasts.models["headline"].latest,
@@ -72,6 +71,7 @@ def compute(context: BookContext) -> Chapter:
     tables = {
         "headline": numbers,
         "sources": sources(context),
+        "other_models": other_models(context),
         "last_movers": last_movers(context),
         "attention": table({"concern": concerns}, key="concern", export=False),
     }
@@ -136,21 +136,11 @@ def sources(context: BookContext) -> Table:
     return table(columns | {"of_nav": of_nav}, key="instrument", undefined=UNDEFINED, export=False)
 
 
-def attention(context: BookContext, findings: Findings, change: float) -> list[str]:
-    """Return what a reader should act on or look into, the gravest first."""
-    backtest, checks = context.chapter("exceptions").findings, context.chapter("data_checks").findings
-    concerns = {
-        "stale": context.inputs.stale_days > 0,
-        **limit_concerns(context),
-        "exception": findings["last_day"] == "exception",
-        "actual": actual.needs_attention(context.chapter("exceptions").values),
-        "data": checks["doubt"] == "open",
-        "gaps": checks["gaps"] == "notable",
-        "zone": findings["traffic_light"] in ("amber", "red"),
-        "level": findings["level"] == "high",
-        "rise": findings["level"] != "high" and change >= SHARP_RISE,
-        "monitor": backtest["monitor"] == "alert",
-        "coverage": backtest.get("coverage", "not rejected") != "not rejected",
-        "shortfall": backtest.get("shortfall") == "understated",
-    }
-    return [name for name, applies in concerns.items() if applies]
+def other_models(context: BookContext) -> Table:
+    """Lowest VaR first."""
+    rows: list[dict[str, Any]] = [
+        {"model": name, MAIN_VAR.name: numbers[MAIN_VAR.name][-1]}
+        for name, numbers in context.forecasts_in_money.items()
+        if name not in ("headline", context.inputs.settings.forecast.model)
+    ]
+    return table_of_rows(sorted(rows, key=lambda row: row[MAIN_VAR.name]), key="model")

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypedDict
 import numpy as np
 
 from riskbrief.analysis.backtests.traffic_light import Zone, recent_zone
+from riskbrief.analysis.book import actual
 from riskbrief.analysis.chapters.limits import limit_concerns, limit_state, limit_used
 from riskbrief.analysis.context import Context
 from riskbrief.analysis.fits import Period
@@ -171,20 +172,28 @@ def _is_unfamiliar(context: Context) -> bool:
     return outside and context.inputs.settings.forecast.model == POOLED_NETWORK
 
 
-def attention(context: Context, findings: Findings, change: float) -> list[str]:
-    """What a reader should act on or look into, the gravest first. Every warning on page one is among these."""
-    backtest = context.chapter("exceptions").findings
-    concerns = {
+def common_concerns(context: Context, findings: Findings, change: float) -> dict[str, bool]:
+    """Whether each concern of both a series and a book applies, the gravest first."""
+    backtest, checks = context.chapter("exceptions"), context.chapter("data_checks").findings
+    return {
         "stale": context.inputs.stale_days > 0,
         **limit_concerns(context),
         "exception": findings["last_day"] == "exception",
-        "data": context.chapter("data_checks").findings["doubt"] == "open",
+        "actual": context.kind == "book" and actual.needs_attention(backtest.values),
+        "data": checks["doubt"] == "open",
+        "gaps": checks.get("gaps") == "notable",
         "zone": findings["traffic_light"] in ("amber", "red"),
         "level": findings["level"] == "high",
         "rise": findings["level"] != "high" and change >= SHARP_RISE,
-        "monitor": backtest["monitor"] == "alert",
-        "coverage": backtest.get("coverage", "not rejected") != "not rejected",
-        "shortfall": backtest.get("shortfall") == "understated",
+        "monitor": backtest.findings["monitor"] == "alert",
+        "coverage": backtest.findings.get("coverage", "not rejected") != "not rejected",
+        "shortfall": backtest.findings.get("shortfall") == "understated",
+    }
+
+
+def attention(context: Context, findings: Findings, change: float) -> list[str]:
+    """What a reader should act on or look into, the gravest first. Every warning on page one is among these."""
+    concerns = common_concerns(context, findings, change) | {
         "calibration": context.chapter("calibration").findings.get("calibration") == "rejected",
         "unfamiliar": _is_unfamiliar(context),
         "implied": findings["implied_volatility"] == "not arrived",

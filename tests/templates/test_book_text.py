@@ -38,6 +38,13 @@ def test_page_ones_percentages_agree_with_its_money_and_it_has_no_jargon():
     assert not re.search(r"(?i)log return|garch|headline|base rate", text)
 
 
+def test_page_one_gives_the_range_of_the_other_models():
+    results, text = report(book_of(CLOSES, LONG), chapters=())
+    latest = results.chapters["league"].tables["book_forecasts"].where(date=str(results.date))
+    others = [row["var_99"] for row in latest.rows if row["model"] not in ("headline", "quantile_net")]
+    assert f"other methods put the 99% VaR between USD {min(others):,.0f} and USD {max(others):,.0f}." in text
+
+
 def test_a_first_report_does_not_claim_to_know_when_a_breach_began_and_names_a_second_breach():
     limits = (Limit(name="Gross", measure="gross", money=8e6),)
     settings = Settings(report=ReportSettings(limit=1000, chapters=()), limit=limits)

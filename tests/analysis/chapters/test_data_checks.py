@@ -102,9 +102,10 @@ def test_a_few_days_in_other_units_are_doubted_at_both_ends():
 @pytest.mark.parametrize("name", ["NIKKEI225", "DJIA", "CBBTCUSD"])
 def test_real_crashes_and_long_holidays_raise_no_flag(name):
     # Bitcoin's first weeks have a hole, and a close of 120 between 260 and 204.
-    kinds = [
-        kind for day, kind, _ in flags_of(real_prices(f"fred/{name}.csv")) if name != "CBBTCUSD" or day > "2015-01-15"
-    ]
+    context = Context(inputs_of(real_prices(f"fred/{name}.csv")))
+    context.forecasts = Context(inputs_of(PRICES)).forecasts  # no flag depends on them, and 77 years of fits are slow
+    flags = context.chapter("data_checks").tables["flags"].rows
+    kinds = [row["kind"] for row in flags if name != "CBBTCUSD" or row["date"] > "2015-01-15"]
     assert set(kinds) <= {"flat"}
 
 
