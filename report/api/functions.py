@@ -59,7 +59,7 @@ def analyse(
         holdings: A book's holdings: `instrument` as a column or as the index, and `quantity`, `value` or `weight`.
         fx: A book's exchange rates by date, in columns such as EURUSD.
         implied_vol: The series' implied volatility by date, in annual percentage points.
-        panel: Closes of many assets, on which to train the networks.
+        panel: Closes of many assets, for the panel study.
         series: The name in the report. By default, the name of the Series or the file.
         as_of: Use no later close.
         settings: The path of a settings file, or its tables as a dict, such as `{"report": {"position": 1e7}}`.
