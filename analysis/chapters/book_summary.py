@@ -13,6 +13,7 @@ from riskbrief.analysis.chapters.summary import (
     Findings,
     common_concerns,
     exceptions_to_next_zone,
+    place_among,
 )
 from riskbrief.analysis.measures import MAIN_VAR, VARS
 from riskbrief.analysis.results import Chapter, Table
@@ -37,7 +38,7 @@ def compute(context: BookContext) -> Chapter:
     moved: dict[str, Any] = context.chapter("changes").values
     before = moved.get("previous_var_99", var)
     change = var / before - 1 if before else float(var > 0)
-    last = last_day(context)
+    last, others = last_day(context), other_models(context)
     beyond = last["last_beyond"]
     findings = Findings(
         level="high" if (numbers.row(measure=MAIN_VAR.name)["rank"] or 0) >= HIGH_RANK else "not high",
@@ -66,12 +67,13 @@ def compute(context: BookContext) -> Chapter:
         "limit_used": limit_used(context),
         "issued_earlier_var_99": earlier and earlier.var_99,
         "exceptions_to_next_zone": exceptions_to_next_zone(backtest),
+        "place_among_models": place_among(var, others),
         "ranked_from": context.through_history.dates[0],
     }
     tables = {
         "headline": numbers,
         "sources": sources(context),
-        "other_models": other_models(context),
+        "other_models": others,
         "last_movers": last_movers(context),
         "attention": table({"concern": concerns}, key="concern", export=False),
     }

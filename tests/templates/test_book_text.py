@@ -42,7 +42,8 @@ def test_page_one_gives_the_range_of_the_other_models():
     results, text = report(book_of(CLOSES, LONG), chapters=())
     latest = results.chapters["league"].tables["book_forecasts"].where(date=str(results.date))
     others = [row["var_99"] for row in latest.rows if row["model"] not in ("headline", "quantile_net")]
-    assert f"other methods put the 99% VaR between USD {min(others):,.0f} and USD {max(others):,.0f}." in text
+    assert f"other methods put the 99% VaR between USD {min(others):,.0f} and USD {max(others):,.0f}" in text
+    assert ("than any of them" in text) != (min(others) <= results.chapters["summary"].values["var_99"] <= max(others))
 
 
 def test_a_first_report_does_not_claim_to_know_when_a_breach_began_and_names_a_second_breach():
