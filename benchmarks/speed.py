@@ -92,7 +92,8 @@ class Bench:
         # In a process of its own, since this one's memory counts towards the peak of those that it starts.
         run([sys.executable, "-m", "benchmarks.invented", self.invented, seed], Path.cwd())
         self.build(self.scratch / "yesterday", day=YESTERDAY)
-        self.build(self.scratch / "brief", *BRIEF, day=YESTERDAY)
+        for day in ("2026-11-11", YESTERDAY):  # a series' first brief lacks a part that all later ones have
+            self.build(self.scratch / "brief", *BRIEF, day=day)
         self.build(self.copy("yesterday", self.scratch / "today"))
         _pad_with_editions(self.copy("yesterday", self.scratch / "archive") / "editions/SP500")
         self.build(self.scratch / "archive", day=YESTERDAY)
@@ -151,7 +152,7 @@ class Bench:
             own, cpu = seconds[name], median(each.cpu_seconds for each in costs[name])
             print(
                 f"| {name} | {median(own):.2f} | {min(own):.2f} to {max(own):.2f} | {cpu:.2f} "
-                f"| {median(own) / median(seconds[peer]):.2f} | {goal or ''} "
+                f"| {median(own) / median(seconds[peer]):.3f} | {goal or ''} "
                 f"| {max(each.megabytes for each in costs[name]):.0f} |"
             )
 
@@ -206,7 +207,7 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="folder with data/ and bench/")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seed", type=int, default=2027, help="of the invented prices; profile with another")
     parser.add_argument("--only", nargs="+", choices=["compare", "disk", "others", "stages"])
     options = parser.parse_args()
