@@ -54,14 +54,15 @@ def _with_breaches(results, today, days):
     limits = results.chapters["limits"].tables["limits"]
     rows = [
         {"limit": limits["limit"][0], "began": str(day), "ended": str(day + timedelta(1)) if day < today else None}
-        | {"days": 1}
+        | {"days": 1, "may_be_older": False}
         for day in sorted(days)
     ]
     if today in days:
         for name, cell in {"state": "breached", "breach_began": str(today), "breach_days": 1}.items():
             limits = _with_column(limits, name, [cell])
     breaches = Table(
-        ("limit", "began"), {name: [row[name] for row in rows] for name in ("limit", "began", "ended", "days")}
+        ("limit", "began"),
+        {name: [row[name] for row in rows] for name in ("limit", "began", "ended", "days", "may_be_older")},
     )
     return altered(results, "limits", tables={"limits": limits, "limit_breaches": breaches})
 

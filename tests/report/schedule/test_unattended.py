@@ -79,7 +79,7 @@ def test_case_9_expected_shortfall_is_one_number_in_html_pdf_and_mail(night):
     texts = [html.unescape(re.sub("<[^>]*>", " ", page)) for page in pages]
     texts += [text_of(message), PdfReader(io.BytesIO(attachment.get_content())).pages[0].extract_text()]
     headline = edition.manifest.headline
-    es, var = (f"{100 * headline[name]:.2f}%" for name in ("es_975", "var_99"))
+    es, var = (f"{100 * (1 - math.exp(-headline[name])):.2f}%" for name in ("es_975", "var_99"))
     assert es != var
     assert message["Subject"].endswith(f"99% VaR {var}, ES {es}")
     for text in (" ".join(text.split()) for text in texts):
