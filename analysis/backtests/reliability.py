@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from riskbrief.analysis.arrays import Flags, Floats, Ints
 from riskbrief.analysis.backtests.scores import alarm_cost, break_even, brier
@@ -24,18 +25,8 @@ class Decomposition:
 
 
 def isotonic(events: Ints, days: Ints) -> Floats:
-    """For each row of counts, the rising sequence nearest to events / days.
-
-    Neighbours that do not rise are pooled, in all rows at once. This takes less time than importing scipy's.
-    """
-    starts, hits, sizes = np.arange(events.size), events.ravel(), np.tile(days, len(events))
-    while True:
-        stays_apart = starts % len(days) == 0
-        stays_apart[1:] |= hits[1:] * sizes[:-1] > hits[:-1] * sizes[1:]
-        if stays_apart.all():
-            return np.repeat(hits / sizes, np.diff(starts, append=events.size)).reshape(events.shape)
-        kept = np.flatnonzero(stays_apart)
-        starts, hits, sizes = starts[kept], np.add.reduceat(hits, kept), np.add.reduceat(sizes, kept)
+    """For each row of counts, the rising sequence nearest to events / days."""
+    return np.array([isotonic_regression(row / days, weights=days).x for row in events])
 
 
 class Reliability:
