@@ -4,6 +4,7 @@ import datetime
 from typing import NamedTuple
 
 from riskbrief.analysis.measures import MAIN_VAR
+from riskbrief.analysis.position import share_of_value
 from riskbrief.analysis.results import Results
 
 
@@ -22,8 +23,11 @@ def interval_after(date: datetime.date, results: Results) -> Interval:
     """The trading days after `date` up to the edition's close, of which there is at least one."""
     *past, tomorrow = results.chapters["recent_days"].tables["recent_days"].rows
     days = [row for row in past if row["date"] > str(date)] or past[-1:]
-    result, var = ("result_of_nav", "var_of_nav") if "var_of_nav" in tomorrow else ("realized", MAIN_VAR.name)
-    worst = min(days, key=lambda row: row[result])
-    risks = [row[var] for row in (*days, tomorrow) if row[var] is not None]
+    worst = min(days, key=lambda row: row["realized"])
+    risks = [row[MAIN_VAR.name] for row in (*days, tomorrow) if row[MAIN_VAR.name] is not None]
     exceptions = sum(row["exception"] for row in days)
-    return Interval(len(days), exceptions, worst["date"], worst[result], min(risks), max(risks))
+
+    def size(loss: float) -> float:
+        return loss if results.kind == "book" else share_of_value(loss, results.settings.report.position)
+
+    return Interval(len(days), exceptions, worst["date"], -size(-worst["realized"]), size(min(risks)), size(max(risks)))
