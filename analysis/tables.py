@@ -77,6 +77,13 @@ def table_of_rows(
     return table({name: [row[name] for row in rows] for name in rows[0]}, key=key, undefined=undefined, export=export)
 
 
+def table_of_tuples(
+    names: Sequence[str], rows: Sequence[Sequence[Any]], *, key: str | tuple[str, ...], export: bool = True
+) -> Table:
+    """A table from rows whose cells are in the order of `names`. There may be no rows."""
+    return table({name: [row[at] for row in rows] for at, name in enumerate(names)}, key=key, export=export)
+
+
 def chapter(
     *,
     findings: Mapping[str, object] | None = None,

@@ -11,7 +11,7 @@ from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import LONGER, Measure
 from riskbrief.analysis.models import quantile_net
 from riskbrief.analysis.settings import POOLED_NETWORK, Settings
-from riskbrief.analysis.walk_forward import model_named, run_model, trailing_base_rate
+from riskbrief.analysis.walk_forward import model_named, periods_of, run_model, trailing_base_rate
 
 
 def headline_losses(
@@ -34,6 +34,14 @@ def headline_losses(
         for days, group in by_days.items()
         for each in group
     }
+
+
+def last_losses(market: Market, measures: Sequence[Measure], settings: Settings, fitter: Fitter) -> Floats:
+    """Each of the measures, as a log return, at the market's last close."""
+    last = len(market.dates) - 1
+    fit_at = periods_of(market.dates, model_named(settings.forecast.model).REFIT)[-1].fit_at
+    found = headline_losses(market, [Period(fit_at, last, last + 1)], measures, settings, fitter)
+    return np.concatenate([found[each] for each in measures])
 
 
 def one_day_numbers(market: Market, day: int, fit_at: int, settings: Settings, fitter: Fitter) -> dict[str, float]:

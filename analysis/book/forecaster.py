@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from riskbrief.analysis.arrays import Dates, Floats
-from riskbrief.analysis.fits import Period
 from riskbrief.analysis.fitter import Fitter
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import MEASURES, ONE_DAY, Measure
 from riskbrief.analysis.settings import Settings
-from riskbrief.analysis.tomorrow import headline_losses
-from riskbrief.analysis.walk_forward import model_named, periods_of
+from riskbrief.analysis.tomorrow import last_losses
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,4 @@ class Headline:
 
     def losses(self, dates: Dates, returns: Floats, measures: Sequence[Measure]) -> Floats:
         """Forecast each of the measures after the last of the dates, as a return."""
-        fit_at = periods_of(dates, model_named(self.settings.forecast.model).REFIT)[-1].fit_at
-        last_day = Period(fit_at, len(dates) - 1, len(dates))
-        found = headline_losses(Market(dates, returns), [last_day], measures, self.settings, self.fitter)
-        return np.concatenate([found[each] for each in measures])
+        return last_losses(Market(dates, returns), measures, self.settings, self.fitter)

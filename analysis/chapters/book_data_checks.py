@@ -19,7 +19,7 @@ from riskbrief.analysis.holdings import Position
 from riskbrief.analysis.market import as_dates
 from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.results import Chapter, Table
-from riskbrief.analysis.tables import chapter, table
+from riskbrief.analysis.tables import chapter, table, table_of_tuples
 
 LONGEST_HOLIDAY = 2  # trading days; a close that is older is stale
 NOTABLE_SHARE = 0.1  # of the book: more that is proxied, stale or left out needs attention
@@ -151,4 +151,4 @@ def doubts_table(context: BookContext) -> Table:
             )
             rows.append((move.dates[0], name, move.kinds[0], move.ratios[0], effects[day], bool(matters)))
     names = ("date", "instrument", "kind", "size", "effect", "matters")
-    return table({name: [row[at] for row in sorted(rows)] for at, name in enumerate(names)}, key=("date", "instrument"))
+    return table_of_tuples(names, sorted(rows), key=("date", "instrument"))

@@ -15,7 +15,7 @@ from riskbrief.analysis.holdings import AS_HELD_DAYS
 from riskbrief.analysis.measures import MAIN_ES, MAIN_VAR, ONE_DAY, VARS
 from riskbrief.analysis.results import Chapter, Table
 from riskbrief.analysis.scored import Scored
-from riskbrief.analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.tables import chapter, table, table_of_rows, table_of_tuples
 from riskbrief.analysis.thinning import outline
 
 MOST_CAUSES = 3
@@ -102,11 +102,8 @@ def dated_exceptions(context: BookContext, both: dict[str, Scored]) -> tuple[Tab
         rows.append((date, name, *numbers, in_record, in_record and date >= counted_from, listed))
         causes += [(date, name, context.names[column], pnl[column]) for column in worst]
     names = ("date", "backtest", "pnl", MAIN_VAR.name, MAIN_ES.name, "in_record", "counted", "positions")
-    return _table(names, rows, key=2), _table(("date", "backtest", "instrument", "pnl"), causes, key=3)
-
-
-def _table(names: tuple[str, ...], rows: list[tuple[Any, ...]], *, key: int) -> Table:
-    return table({name: [row[index] for row in rows] for index, name in enumerate(names)}, key=names[:key])
+    of_causes = ("date", "backtest", "instrument", "pnl")
+    return table_of_tuples(names, rows, key=names[:2]), table_of_tuples(of_causes, causes, key=of_causes[:3])
 
 
 def pnl_against_var(record: Scored, held: Scored) -> Table:

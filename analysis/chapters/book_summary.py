@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 
 from riskbrief.analysis.book.context import BookContext, largest
-from riskbrief.analysis.chapters.limits import limit_state, limit_used
+from riskbrief.analysis.chapters.limits import limit_used
 from riskbrief.analysis.chapters.summary import (
     FEWEST_PAST_DAYS,
-    HIGH_RANK,
-    LITTLE_CHANGE,
-    Findings,
     common_concerns,
+    common_findings,
     exceptions_to_next_zone,
     place_among,
 )
@@ -39,14 +37,7 @@ def compute(context: BookContext) -> Chapter:
     before = moved.get("previous_var_99", var)
     change = var / before - 1 if before else float(var > 0)
     last, others = last_day(context), other_models(context)
-    beyond = last["last_beyond"]
-    findings = Findings(
-        level="high" if (numbers.row(measure=MAIN_VAR.name)["rank"] or 0) >= HIGH_RANK else "not high",
-        traffic_light=backtest.findings["zone"],  # type: ignore[typeddict-item]
-        direction="little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
-        last_day="exception" if beyond == MAIN_VAR.name else "beyond a lower VaR" if beyond else "within VaR",
-        limit=limit_state(context),
-    )
+    findings = common_findings(context, numbers, change, last["last_beyond"])
     concerns = [name for name, applies in common_concerns(context, findings, change).items() if applies]
     findings["attention"] = "needed" if concerns else "not needed"
     values = {

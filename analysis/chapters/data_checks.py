@@ -15,7 +15,7 @@ from riskbrief.analysis.market import as_dates
 from riskbrief.analysis.measures import MAIN_VAR
 from riskbrief.analysis.models import headline
 from riskbrief.analysis.results import Chapter, Table
-from riskbrief.analysis.tables import chapter, table
+from riskbrief.analysis.tables import chapter, table, table_of_tuples
 from riskbrief.analysis.tomorrow import one_day_numbers
 from riskbrief.analysis.walk_forward import periods_of
 
@@ -94,8 +94,7 @@ def _one_a_day(flags: list[Flag]) -> list[Flag]:
 
 
 def _table(flags: list[Flag], *, key: str | tuple[str, ...], export: bool = True) -> Table:
-    columns = {name: [flag[index] for flag in sorted(flags)] for index, name in enumerate(("date", "kind", "size"))}
-    return table(columns, key=key, export=export)
+    return table_of_tuples(("date", "kind", "size"), sorted(flags), key=key, export=export)
 
 
 def corrections_table(corrections: tuple[Correction, ...]) -> Table:

@@ -11,7 +11,7 @@ from riskbrief.analysis.stress import recent
 from riskbrief.analysis.stress.past import doubtful_close
 from riskbrief.analysis.stress.portfolio import Outcome, Portfolio, portfolio_of
 from riskbrief.analysis.stress.scenarios import outcomes_of, worst_of
-from riskbrief.analysis.tables import chapter, table, table_of_rows
+from riskbrief.analysis.tables import chapter, table_of_rows, table_of_tuples
 
 MOST_CONTRIBUTORS = 5
 USUAL_REVERSE_LOSS = 0.1  # of net asset value, or of gross exposure if that is near zero
@@ -96,4 +96,4 @@ def contributors(portfolio: Portfolio, outcomes: dict[str, Outcome]) -> Table:
                 for at in largest(np.abs(each.pnl), MOST_CONTRIBUTORS)
             ]
     names = ("scenario", "instrument", "pnl", "kind", "move", "currency_move")
-    return table({name: [row[at] for row in rows] for at, name in enumerate(names)}, key=names[:2])
+    return table_of_tuples(names, rows, key=names[:2])

@@ -1,10 +1,10 @@
 """Page one: tomorrow's numbers, how they moved, how the last day went, and what needs attention."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, cast
 
 import numpy as np
 
-from riskbrief.analysis.backtests.traffic_light import Zone, recent_zone
+from riskbrief.analysis.backtests.traffic_light import Zone
 from riskbrief.analysis.book import actual
 from riskbrief.analysis.chapters.limits import limit_concerns, limit_state, limit_used
 from riskbrief.analysis.context import Context
@@ -57,15 +57,9 @@ def compute(context: Context) -> Chapter:
     yesterday = _numbers_at(context, market.without_implied if implied == "not arrived" else market, last - 1)
     numbers, others = headline_table(context, today, yesterday), other_models(context)
     values = today | movement(context, today[MAIN_VAR.name], yesterday[MAIN_VAR.name]) | last_day(context)
-    change, beyond = values["change"], values["last_beyond"]
-    findings = Findings(
-        level="high" if (numbers.row(measure=MAIN_VAR.name)["rank"] or 0) >= HIGH_RANK else "not high",
-        traffic_light=recent_zone(context.record.hits()),
-        direction="little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
-        last_day="exception" if beyond == MAIN_VAR.name else "beyond a lower VaR" if beyond else "within VaR",
-        limit=limit_state(context),
-        implied_volatility=implied,
-    )
+    change = values["change"]
+    findings = common_findings(context, numbers, change, values["last_beyond"])
+    findings["implied_volatility"] = implied
     concerns = attention(context, findings, change)
     findings["attention"] = "needed" if concerns else "not needed"
     values |= {
@@ -170,6 +164,17 @@ def _is_unfamiliar(context: Context) -> bool:
     """Whether page one's network reads inputs outside all that it was trained on."""
     outside = context.chapter("network").findings.get("quantile_net_inputs") == "outside"
     return outside and context.inputs.settings.forecast.model == POOLED_NETWORK
+
+
+def common_findings(context: Context, headline: Table, change: float, beyond: str | None) -> Findings:
+    """Page one's findings for both a series and a book. `beyond` is the highest VaR that the last day exceeded."""
+    return Findings(
+        level="high" if (headline.row(measure=MAIN_VAR.name)["rank"] or 0) >= HIGH_RANK else "not high",
+        traffic_light=cast(Zone, context.chapter("exceptions").findings["zone"]),
+        direction="little changed" if abs(change) < LITTLE_CHANGE else "up" if change > 0 else "down",
+        last_day="exception" if beyond == MAIN_VAR.name else "beyond a lower VaR" if beyond else "within VaR",
+        limit=limit_state(context),
+    )
 
 
 def common_concerns(context: Context, findings: Findings, change: float) -> dict[str, bool]:

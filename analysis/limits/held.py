@@ -12,13 +12,12 @@ from riskbrief.analysis.book.context import BookContext, net_asset_value
 from riskbrief.analysis.book.risk import stream_of
 from riskbrief.analysis.book.valuation import Positions
 from riskbrief.analysis.context import Context
-from riskbrief.analysis.fits import Period
 from riskbrief.analysis.limits.exposure import Exposure
 from riskbrief.analysis.market import Market
 from riskbrief.analysis.measures import Measure
 from riskbrief.analysis.stress.portfolio import Portfolio
-from riskbrief.analysis.tomorrow import headline_losses
-from riskbrief.analysis.walk_forward import FEWEST_RETURNS, model_named, periods_of
+from riskbrief.analysis.tomorrow import last_losses
+from riskbrief.analysis.walk_forward import FEWEST_RETURNS
 
 # Given a day of the portfolio's history and the size on record for it, it returns what was held, or None if unknown.
 HeldOn = Callable[[int, float], Exposure | None]
@@ -42,10 +41,7 @@ def book_exposure(context: BookContext, portfolio: Portfolio, nav: float) -> Exp
 
 def _last_loss(context: Context, market: Market, measure: Measure) -> float:
     """Return what page one's model forecasts at the market's last close, as a log return."""
-    settings, last = context.inputs.settings, len(market.dates) - 1
-    fit_at = periods_of(market.dates, model_named(settings.forecast.model).REFIT)[-1].fit_at
-    losses = headline_losses(market, [Period(fit_at, last, last + 1)], [measure], settings, context.fitter)
-    return float(losses[measure][0])
+    return float(last_losses(market, [measure], context.inputs.settings, context.fitter)[0])
 
 
 def _book(context: BookContext, today: Portfolio) -> HeldOn:

@@ -30,19 +30,16 @@ class Composer:
 
     def message(self, sender: Mailbox, to: Mailbox, due: DueMail, identifier: str) -> bytes:
         results, masthead = self.edition.results, masthead_of(self.edition.results)
+        figures = figures_of(results)
         late = not masthead.stamp and clock.today() > results.target_date
-        preface = [
-            *filter(None, map(as_text, self.words.preface(results, figures_of(results), due, late).split("\n\n")))
-        ]
-        subject = self.words.subject(results, figures_of(results), due, masthead.stamp)
+        preface = [*filter(None, map(as_text, self.words.preface(results, figures, due, late).split("\n\n")))]
+        subject = self.words.subject(results, figures, due, masthead.stamp)
         cids = {name: f"{index}.{identifier.strip('<>')}" for index, name in enumerate(self.page.pictures)}
         # An edition that was built before its list asked for the brief is sent in full.
         document = BRIEF if due.report == "brief" and BRIEF in self.edition.manifest.files else "report.pdf"
         attachment = dated_name(self.edition, document)
         # Release 0.1 stored no page one, so its editions are mailed with their main figures.
-        parts = self.page.parts or [
-            Facts([(self.words.label(name), text) for name, text in figures_of(results).items()])
-        ]
+        parts = self.page.parts or [Facts([(self.words.label(name), text) for name, text in figures.items()])]
         content = {
             "masthead": masthead,
             "parts": [Notice(preface), *parts] if preface else parts,
