@@ -49,7 +49,7 @@ def adjusted(series: Series, stated: Iterable[tuple[Correction, bool]]) -> Serie
         if not 0 < at < len(dates) or min(closes[at - 1], closes[at], step.factor) <= 0:
             continue
         move, size = log(closes[at]) - log(closes[at - 1]) - log(factors[at]), log(step.factor)
-        shown = 2 * abs(move - size) < abs(move) and (step.by_user or abs(size) > VISIBLE * _usual_move(closes, at))
+        shown = shows_step(move, size) and (step.by_user or abs(size) > VISIBLE * _usual_move(closes, at))
         if (shown or (is_certain and factors[at] == 1)) and (at, step.kind) not in applied:
             factors[at] *= step.factor
             applied[at, step.kind] = replace(step, date=dates[at])
@@ -63,6 +63,11 @@ def adjusted(series: Series, stated: Iterable[tuple[Correction, bool]]) -> Serie
         corrections=_in_order([*series.corrections, *applied.values()]),
         **{name: values and scaled(values, scales) for name, values in ranges.items()},
     )
+
+
+def shows_step(move: float, step: float) -> bool:
+    """Whether a day's log return still holds a step, such as a split's, that nobody has adjusted for."""
+    return 2 * abs(move - step) < abs(move)
 
 
 def scaled(values: Sequence[float | None], scales: Sequence[float | None]) -> tuple[float | None, ...]:

@@ -10,20 +10,24 @@ from riskbrief.analysis.errors import InputError
 from riskbrief.analysis.settings import DoubtSettings
 from riskbrief.report.sources.book.problems import Problems
 from riskbrief.report.sources.checks import NEAR_POWER_OF_TEN, PRICE_RANGE, check_not_ratios
+from riskbrief.report.sources.corrections import shows_step
 from riskbrief.report.sources.units import check_price_level
 
 YIELD_RANGE = (0.2, 60)  # in per cent: some yield must be above the first, and the usual one below the second
 
 
 def settled(closes: Closes, doubts: DoubtSettings | None) -> Closes:
-    """Apply the user's splits, and leave out the closes that the user says are wrong."""
+    """Leave out the closes that the user says are wrong, and apply the user's splits while the prices show them."""
     if doubts is None:
         return closes
-    values = closes.values.copy()
-    for day, ratio in doubts.splits.items():
-        values[closes.dates < np.datetime64(day)] /= ratio
     kept = ~np.isin(closes.dates, np.array(doubts.leave_out, dtype="datetime64[D]"))
-    return Closes(closes.dates[kept], values[kept])
+    dates, values = closes.dates[kept], closes.values[kept]
+    for day, ratio in doubts.splits.items():
+        at = np.searchsorted(dates, np.datetime64(day))
+        has_move = 0 < at < len(dates) and min(values[at - 1], values[at]) > 0
+        if has_move and shows_step(np.log(values[at] / values[at - 1]), -np.log(ratio)):
+            values[:at] /= ratio
+    return Closes(dates, values)
 
 
 def checked(
